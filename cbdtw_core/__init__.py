@@ -1,0 +1,1 @@
+"""Correlation Based Dynamic Time Warping."""
