@@ -1,5 +1,6 @@
 """A collection of series, and the conversion of what callers pass into one."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, overload
@@ -74,9 +75,32 @@ class Dataset(Sequence[Series]):
 
 def as_series(item: SeriesLike, name: str = "series") -> Series:
     """The Series that an array or a DataFrame stands for."""
-    return item if isinstance(item, Series) else Series(item, name=name)
+    if isinstance(item, Series):
+        return item
+    if not _is_frame(item):
+        return Series(item, name=name)
+    members = _from_frame(item, name)
+    if len(members) > 1:
+        raise InputError(
+            f"{name} holds {len(members)} series, told apart by an id column. "
+            "Pass the rows of one of them, or use the table as a collection."
+        )
+    return members[0]
 
 
 def as_dataset(items: Iterable[SeriesLike]) -> Dataset:
-    """The Dataset that a list of series stands for."""
+    """The Dataset that a list of series, or one long DataFrame with an id column, stands for."""
+    if _is_frame(items):
+        return Dataset(tuple(_from_frame(items, "the table")))
     return items if isinstance(items, Dataset) else Dataset.from_arrays(items)
+
+
+def _is_frame(item: object) -> bool:
+    # Whoever holds a DataFrame has imported pandas; nobody else has to wait for it.
+    return "pandas" in sys.modules and isinstance(item, sys.modules["pandas"].DataFrame)
+
+
+def _from_frame(frame: Any, name: str) -> list[Series]:
+    from cbdtw_core.tables import from_frame
+
+    return from_frame(frame, name)

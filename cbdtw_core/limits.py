@@ -6,6 +6,8 @@ MIN_SAMPLES = 3
 MAX_SAMPLES = 1_000_000
 MAX_CHANNELS = 256
 MAX_SERIES = 20_000
+# An archive may hold each series in several formats, and other files beside them.
+MAX_FILES = 5 * MAX_SERIES
 MAX_SEGMENTS = 1_000
 MAX_UNPACKED_BYTES = 2**30
 MAX_MATRIX_CELLS = 25_000_000
@@ -41,6 +43,20 @@ def check_count(name: str, series: int) -> None:
     """Refuse a collection of too many series."""
     if series > MAX_SERIES:
         raise InputError(f"{name} has {series:,} series, past the limit of {MAX_SERIES:,}. Use a part of it.")
+
+
+def check_files(name: str, files: int) -> None:
+    """Refuse a folder or an archive of too many files."""
+    if files > MAX_FILES:
+        raise InputError(f"{name} has more files than the limit of {MAX_FILES:,}. Use a part of it.")
+
+
+def check_unpacked(name: str, size: int) -> None:
+    """Refuse a file or an archive whose contents take too many bytes."""
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES / 2**30:g} GB. Use a part of it."
+        )
 
 
 def check_matrix(rows: int, columns: int, remedy: str) -> None:

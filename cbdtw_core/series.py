@@ -13,6 +13,9 @@ from cbdtw_core.errors import InputError
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
+ROLES = ("channel", "time", "id", "label", "pen", "ignore")
+"""What a table's column can be taken for. "pen" is the pen state: 0 where the pen is lifted."""
+
 
 @dataclass(frozen=True)
 class Column:
@@ -115,6 +118,21 @@ class Series:
 def numbered_channels(count: int) -> tuple[str, ...]:
     """The names of channels that have none."""
     return tuple(f"channel {number}" for number in range(1, count + 1))
+
+
+def stroke_starts(state: Floats) -> tuple[Ints, tuple[str, ...]]:
+    """The first sample of each stroke, and any note, from a pen state that is 0 where the pen is lifted.
+
+    SVC2004 marks the first point of a stroke with 0. Tablets that follow the pen through the air give a run
+    of zeros: each is a stroke of one point, which draws no line.
+
+    >>> stroke_starts(np.array([0, 1, 1, 0, 1]))
+    (array([0, 3]), ())
+    """
+    lifted = state == 0
+    starts = np.union1d([0], np.flatnonzero(lifted)).astype(np.int64)
+    airborne = np.count_nonzero(lifted[:-1] & lifted[1:])
+    return starts, (f"{airborne} samples with the pen in the air are kept.",) if airborne > 1 else ()
 
 
 def _as_matrix(values: ArrayLike, name: str) -> Floats:

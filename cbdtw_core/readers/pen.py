@@ -1,0 +1,58 @@
+"""SVC2004 and .svc pen files: a count of points, then x, y, time, pen state[, azimuth, altitude, pressure]."""
+
+import re
+
+import numpy as np
+
+from cbdtw_core.errors import InputError
+from cbdtw_core.readers.files import File
+from cbdtw_core.readers.numbers import number_rows
+from cbdtw_core.readers.options import Choices
+from cbdtw_core.series import Series, stroke_starts
+
+CHANNELS = ("x", "y", "azimuth", "altitude", "pressure")
+_START = re.compile(r"\s*(\d+)[ \t]*\n\s*(?:(?:[-+.\de]+[ \t]+){3}){1,2}[-+.\de]+[ \t]*(?:\n|$)")
+# SVC2004's tablet reports a point every 10 ms.
+_INTERVAL = 10
+
+
+def looks_like_pen(file: File) -> bool:
+    """Whether a text file starts with a lone count and a row of four or seven numbers, the fourth a state."""
+    start = _START.match(file.text[:500])
+    return start is not None and start[0].split()[4] in tuple("012345")
+
+
+def read(file: File, choices: Choices) -> list[Series]:
+    """The one signature in a pen file."""
+    lines = file.text.split("\n")
+    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    counted = lines[first].strip().isdigit()
+    rows = number_rows(lines, file.name, skip=first + counted)
+    if rows.shape[1] not in (4, 7):
+        raise InputError(
+            f"{file.name} has {rows.shape[1]} columns; a pen file has x, y, time and pen state, then perhaps "
+            "azimuth, altitude and pressure. Save other tables as .csv."
+        )
+    if counted and int(lines[first]) != len(rows):
+        raise InputError(
+            f"{file.name} announces {int(lines[first])} points on its first line but holds {len(rows)}. "
+            "It may be cut short: download it again, or correct that line."
+        )
+    values = np.delete(rows, (2, 3), axis=1)
+    strokes, notes = stroke_starts(rows[:, 3])
+    channels = CHANNELS[: values.shape[1]]
+    return [Series(values, channels, file.name, time=rows[:, 2].copy(), notes=notes, strokes=strokes)]
+
+
+def write_svc2004(series: Series) -> str:
+    """A pen series as the text of an SVC2004 Task 2 file, with zeros for the channels that it lacks."""
+    if not series.is_pen or series.strokes is None:
+        raise InputError(f"{series.name} is not pen data. It needs channels x and y, and a pen state.")
+    columns = dict(zip(series.channels, series.values.T, strict=True))
+    x, y, *others = (columns.get(channel, np.zeros(len(series))) for channel in CHANNELS)
+    time = _INTERVAL * np.arange(len(series)) if series.time is None else series.time
+    state = np.ones(len(series))
+    state[series.strokes] = 0
+    rows = np.column_stack([x, y, time, state, *others]).tolist()
+    lines = (" ".join(repr(value).removesuffix(".0") for value in row) for row in rows)
+    return "\n".join([str(len(series)), *lines, ""])
