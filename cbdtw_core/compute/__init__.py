@@ -1,0 +1,1 @@
+"""How the numbers get computed quickly: compilation, vector lanes, threads and reuse."""

@@ -1,0 +1,30 @@
+"""The decorators that turn a function into machine code."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Fast arithmetic, less the flags that assume away infinity and NaN: infinity marks a forbidden cell.
+_OPTIONS = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls, and keep the result on disk where a folder can be written.
+
+    Kernels are serial and release the GIL, so that threads and simultaneous visitors can share them.
+    They check no bounds, and each new combination of argument types compiles again: pass them
+    writable, C-contiguous arrays.
+    """
+    try:
+        return cast(F, numba.njit(function, nogil=True, cache=True, **_OPTIONS))
+    except RuntimeError:
+        return cast(F, numba.njit(function, nogil=True, **_OPTIONS))
+
+
+def helper(function: F) -> F:
+    """Compile a function that only kernels call, and that allocates nothing: it needs no reference counts."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(F, numba.njit(function, **options, **_OPTIONS))

@@ -1,0 +1,196 @@
+"""Vectors of float64 as a numba type, so that a kernel can work on many problems at once.
+
+A *vector* holds LANES numbers. A *tile* holds ROWS vectors: enough independent sums to keep the
+processor's arithmetic units busy, and few enough to stay in its registers. Both take +, −, * and /,
+with each other or with a number, and LLVM maps them onto whatever instructions the machine has.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import binding, ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from cbdtw_core.series import Floats
+
+LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8
+ROWS = 4
+
+_DOUBLE, _INDEX = ir.DoubleType(), ir.IntType(32)
+
+
+class Vector(types.Type):
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"Vector({width})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, ir.VectorType(_DOUBLE, vector.width))
+
+
+_VECTOR, _TILE = Vector(LANES), Vector(ROWS * LANES)
+
+
+def _pick(builder: Any, vector: Any, positions: list[int]) -> Any:
+    return builder.shuffle_vector(
+        vector, vector, ir.Constant(ir.VectorType(_INDEX, len(positions)), positions)
+    )
+
+
+def _gather(builder: Any, numbers: list[Any], repeats: int) -> Any:
+    vector = ir.Constant(ir.VectorType(_DOUBLE, len(numbers)), None)
+    for position, number in enumerate(numbers):
+        vector = builder.insert_element(vector, number, _INDEX(position))
+    return _pick(builder, vector, [position for position in range(len(numbers)) for _ in range(repeats)])
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any, row: int = 0) -> Any:
+    """Where arguments[0].flat[arguments[1] + row * arguments[2]] lies, as a pointer to `kind`."""
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    offset = (
+        builder.add(arguments[1], builder.mul(arguments[2], arguments[2].type(row))) if row else arguments[1]
+    )
+    return builder.bitcast(builder.gep(data, [offset]), kind.as_pointer())
+
+
+def _cell_type(row: Any) -> Any:
+    return types.float64 if row.ndim == 1 else _VECTOR
+
+
+def _cell_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    row = signature.args[0]
+    offset = builder.mul(arguments[1], arguments[1].type(1 if row.ndim == 1 else LANES))
+    return _address(
+        context, builder, signature, (arguments[0], offset), context.get_value_type(_cell_type(row))
+    )
+
+
+def _widen(builder: Any, value: Any, kind: Any) -> Any:
+    """A number as a vector of that number, where a vector is wanted."""
+    is_number = isinstance(kind, Vector) and value.type == _DOUBLE
+    return _gather(builder, [value], kind.width) if is_number else value
+
+
+@intrinsic
+def get(_: Any, row: Any, j: Any) -> Any:
+    """row[j]: a number from a 1-D array, or a vector from an array of LANES columns."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_cell_address(context, builder, signature, arguments), align=8)
+
+    return _cell_type(row)(row, types.intp), build
+
+
+@intrinsic
+def put(_: Any, row: Any, j: Any, value: Any) -> Any:
+    """row[j] = value, for the same two kinds of array."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        cell = _widen(builder, arguments[2], _cell_type(row))
+        builder.store(cell, _cell_address(context, builder, signature, arguments), align=8)
+
+    return types.void(row, types.intp, value), build
+
+
+@intrinsic
+def across(_: Any, array: Any, offset: Any) -> Any:
+    """A tile whose every row is the LANES numbers from array.flat[offset] on."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments, ir.VectorType(_DOUBLE, LANES))
+        return _pick(builder, builder.load(address, align=8), list(range(LANES)) * ROWS)
+
+    return _TILE(array, types.intp), build
+
+
+@intrinsic
+def down(_: Any, array: Any, offset: Any, stride: Any) -> Any:
+    """A tile whose row r is array.flat[offset + r * stride] in every lane."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        addresses = [_address(context, builder, signature, arguments, _DOUBLE, row) for row in range(ROWS)]
+        return _gather(builder, [builder.load(address) for address in addresses], LANES)
+
+    return _TILE(array, types.intp, types.intp), build
+
+
+@intrinsic
+def put_tile(_: Any, array: Any, offset: Any, stride: Any, tile: Any) -> Any:
+    """Write a tile's row r from array.flat[offset + r * stride] on."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        for row in range(ROWS):
+            vector = _pick(builder, arguments[3], list(range(row * LANES, (row + 1) * LANES)))
+            builder.store(vector, _address(context, builder, signature, arguments, vector.type, row), align=8)
+
+    return types.void(array, types.intp, types.intp, _TILE), build
+
+
+@intrinsic
+def zeros(_: Any) -> Any:
+    """A tile of zeros."""
+    return _TILE(), lambda *_: ir.Constant(ir.VectorType(_DOUBLE, ROWS * LANES), None)
+
+
+def _binary(symbol: Any, instruction: Callable[[Any, Any, Any], Any]) -> None:
+    """Define symbol(x, y) where either is a vector, and the other a vector or a number."""
+
+    def result(left: Any, right: Any) -> Any:
+        return next((kind for kind in (left, right) if isinstance(kind, Vector)), None)
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return instruction(builder, *(_widen(builder, each, signature.return_type) for each in arguments))
+
+    type_callable(symbol)(lambda _: result)
+    for pair in (Vector, Vector), (Vector, types.float64), (types.float64, Vector):
+        lower_builtin(symbol, *pair)(build)
+
+
+def _selection(comparison: str) -> Any:
+    @intrinsic
+    def select(_: Any, left: Any, right: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            x, y = arguments[0], _widen(builder, arguments[1], left)
+            return builder.select(builder.fcmp_ordered(comparison, x, y), x, y)
+
+        return left(left, right), build
+
+    return select
+
+
+def _unary(name: str) -> Any:
+    @intrinsic
+    def operation(_: Any, vector: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            kind = ir.FunctionType(arguments[0].type, [arguments[0].type])
+            function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{vector.width}f64")
+            return builder.call(function, arguments)
+
+        return vector(vector), build
+
+    return operation
+
+
+_binary(operator.add, lambda builder, x, y: builder.fadd(x, y, flags=["contract"]))
+_binary(operator.sub, lambda builder, x, y: builder.fsub(x, y, flags=["contract"]))
+_binary(operator.mul, lambda builder, x, y: builder.fmul(x, y, flags=["contract"]))
+_binary(operator.truediv, lambda builder, x, y: builder.fdiv(x, y))
+lesser, greater = _selection("<"), _selection(">")
+root = _unary("sqrt")
+magnitude = _unary("fabs")
+
+
+def aligned(*shape: int) -> Floats:
+    """An array of zeros that starts on a cache line, so that no vector straddles two."""
+    size = math.prod(shape)
+    block = np.zeros(size + 7)
+    start = -block.ctypes.data % 64 // 8
+    return block[start : start + size].reshape(shape)

@@ -1,0 +1,35 @@
+"""What a measure must supply: a way to turn a series into the items that are warped."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from cbdtw_core.series import Series
+from cbdtw_core.settings import Settings
+from cbdtw_core.warping.local import Items, Local
+from cbdtw_core.warping.pair import Warping
+
+
+class Stored(NamedTuple):
+    """The stored series that a description is fitted to. `pieces` prepares and cuts them, if called."""
+
+    series: Sequence[Series]
+    pieces: Callable[[], Sequence[Any]]
+    channels: tuple[str, ...]
+    components: int
+    settings: Settings
+
+
+class Description:
+    """Fitted once to the stored series, then applied to any series' Prepared or Segmentation."""
+
+    local: Local
+
+    def __init__(self, stored: Stored) -> None:
+        raise NotImplementedError
+
+    def __call__(self, piece: Any) -> Items:
+        raise NotImplementedError
+
+    def parts(self, a: Any, b: Any, warping: Warping) -> dict[str, float]:
+        """The distance split into named parts that add up to it, where the measure has any."""
+        return {}

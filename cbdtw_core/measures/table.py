@@ -1,0 +1,60 @@
+"""Every measure: what it compares, and how it pairs. The pages, the command and the tests read this table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from cbdtw_core.measures.description import Description, Stored
+from cbdtw_core.measures.samples import ResampledSamples, Samples
+from cbdtw_core.measures.similarities import by_similarity
+from cbdtw_core.settings import Choice, offer
+
+
+@dataclass(frozen=True)
+class Measure(Choice):
+    """
+    Attributes:
+        items: what one row or column of the distance matrix stands for.
+        pairing: by warping, or item i with item i, taking the sum or the mean.
+        describe: fits the description to the stored series.
+        by_planes: whether only principal axes are compared, which needs a dimension to spare.
+        pen_scaling: what scaling "auto" means for pen data.
+    """
+
+    items: Literal["series", "segments", "samples"]
+    pairing: Literal["warp", "sum", "mean"]
+    describe: Callable[[Stored], Description]
+    by_planes: bool = True
+    pen_scaling: str = "none"
+
+
+MEASURES = offer(
+    "measure",
+    {
+        "cbdtw": Measure(
+            "CbDTW", "Warps the segments' planes against each other.", "segments", "warp", by_similarity
+        ),
+        "segpca": Measure(
+            "SegPCA", "Compares segment i's plane with segment i's.", "segments", "mean", by_similarity
+        ),
+        "spca": Measure("SPCA", "Compares one plane for each whole series.", "series", "mean", by_similarity),
+        "dtw": Measure(
+            "DTW",
+            "Warps the samples against each other.",
+            "samples",
+            "warp",
+            Samples,
+            by_planes=False,
+            pen_scaling="series",
+        ),
+        "euclidean": Measure(
+            "Euclidean",
+            "Compares sample i with sample i, at one length.",
+            "samples",
+            "sum",
+            ResampledSamples,
+            by_planes=False,
+            pen_scaling="series",
+        ),
+    },
+)

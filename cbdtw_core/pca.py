@@ -1,0 +1,137 @@
+"""Principal component analysis: a stretch of samples → its mean, axes and variances."""
+
+from math import copysign, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from cbdtw_core.compute.eigen import eigen
+from cbdtw_core.compute.jit import helper, kernel
+from cbdtw_core.series import Floats, Ints
+
+NO_VARIANCE = 1e-10
+"""An axis with less than this share of the first's variance points nowhere."""
+
+
+class Models(NamedTuple):
+    """The PCA models of c stretches of d channels, each with p axes.
+
+    Attributes:
+        means: c × d.
+        axes: c × p × d, unit rows whose largest entry is positive. An axis with no variance is all zeros.
+        variances: c × p, along each axis, with the stretch's length as the divisor.
+        totals: c, the variance over all channels.
+    """
+
+    means: Floats
+    axes: Floats
+    variances: Floats
+    totals: Floats
+
+
+def analyse(values: Floats, components: int, bounds: Ints | None = None, floor: float = 0.0) -> Models:
+    """The PCA model of each stretch values[bounds[k]:bounds[k + 1]], or of the whole.
+
+    A variance of `floor` or less is rounding noise.
+
+    >>> analyse(np.array([[0.0, 0.0], [3.0, 4.0], [6.0, 8.0]]), 2).axes[0]
+    array([[0.6, 0.8],
+           [0. , 0. ]])
+    """
+    values = np.require(values, np.float64, "CW")
+    bounds = np.array([0, len(values)]) if bounds is None else bounds
+    count, width = len(bounds) - 1, values.shape[1]
+    shapes = (count, width), (count, components, width), (count, components), count
+    models = Models(*map(np.zeros, shapes))
+    _analyse(values, bounds, floor, np.empty((2, width, width)), np.empty((4, width)), *models)
+    return models
+
+
+def principal_angles(first: Floats, second: Floats) -> Floats:
+    """The angles in degrees, smallest first, between the spaces that two sets of axes (rows) span."""
+    cosines = first[first.any(axis=1)] @ second[second.any(axis=1)].T
+    return np.degrees(np.arccos(np.minimum(np.linalg.svd(cosines, compute_uv=False), 1.0)))
+
+
+@helper
+def second_moments(values: Floats, start: int, stop: int, matrix: Floats, work: Floats) -> int:
+    """Write a stretch's scatter matrix or, if smaller, its Gram matrix; return the size.
+
+    The two have the same non-zero eigenvalues. The stretch's mean goes to work[3].
+    """
+    length, width = stop - start, values.shape[1]
+    for k in range(width):
+        work[3, k] = 0.0
+    # Summing departures from the first sample leaves a constant channel exactly constant.
+    for i in range(start, stop):
+        for k in range(width):
+            work[3, k] += values[i, k] - values[start, k]
+    for k in range(width):
+        work[3, k] = values[start, k] + work[3, k] / length
+    size = min(length, width)
+    for i in range(size):
+        for j in range(i + 1):
+            matrix[i, j] = 0.0
+    if length < width:
+        for i in range(length):
+            for j in range(i + 1):
+                total = 0.0
+                for k in range(width):
+                    total += (values[start + i, k] - work[3, k]) * (values[start + j, k] - work[3, k])
+                matrix[i, j] = total
+    else:
+        for sample in range(start, stop):
+            for i in range(width):
+                work[2, i] = departure = values[sample, i] - work[3, i]
+                for j in range(i + 1):
+                    matrix[i, j] += departure * work[2, j]
+    for i in range(size):
+        for j in range(i):
+            matrix[j, i] = matrix[i, j]
+    return size
+
+
+@kernel
+def _analyse(
+    values: Floats,
+    bounds: Ints,
+    floor: float,
+    squares: Floats,
+    work: Floats,
+    means: Floats,
+    axes: Floats,
+    variances: Floats,
+    totals: Floats,
+) -> None:
+    width = values.shape[1]
+    matrix, vectors = squares[0], squares[1]
+    for s in range(len(bounds) - 1):
+        start, length = bounds[s], bounds[s + 1] - bounds[s]
+        size = second_moments(values, start, start + length, matrix, work)
+        for k in range(width):
+            means[s, k] = work[3, k]
+        eigen(matrix, size, vectors, work)
+        for rank in range(size):
+            variance = work[0, rank] / length
+            if variance <= floor or work[0, rank] < NO_VARIANCE * work[0, 0]:
+                break
+            totals[s] += variance
+            if rank >= axes.shape[1]:
+                continue
+            variances[s, rank] = variance
+            if size == width:
+                for k in range(width):
+                    axes[s, rank, k] = vectors[rank, k]
+            else:
+                # A Gram matrix's eigenvector weights the samples, and their weighted sum is the axis.
+                for i in range(size):
+                    for k in range(width):
+                        axes[s, rank, k] += vectors[rank, i] * (values[start + i, k] - means[s, k])
+            norm, largest = 0.0, 0.0
+            for k in range(width):
+                norm += axes[s, rank, k] ** 2
+                if abs(axes[s, rank, k]) > abs(largest):
+                    largest = axes[s, rank, k]
+            factor = copysign(1.0 / sqrt(norm), largest)
+            for k in range(width):
+                axes[s, rank, k] *= factor

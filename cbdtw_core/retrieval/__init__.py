@@ -1,0 +1,7 @@
+"""Finding series in a collection, and measuring how well that goes."""
+
+from cbdtw_core.retrieval.evaluation import evaluate
+from cbdtw_core.retrieval.index import Index, Neighbour
+from cbdtw_core.retrieval.scores import Retrieval
+
+__all__ = ["Index", "Neighbour", "Retrieval", "evaluate"]

@@ -1,0 +1,100 @@
+"""A collection, fitted and described once, that answers queries."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from typing import NamedTuple
+
+import numpy as np
+
+from cbdtw_core import limits
+from cbdtw_core.compute.parallel import Progress, quietly, within
+from cbdtw_core.dataset import SeriesLike, as_dataset, as_series
+from cbdtw_core.errors import InputError
+from cbdtw_core.measures import Alignment, Fit
+from cbdtw_core.series import Floats, Ints, Series
+from cbdtw_core.settings import Settings
+
+_STRIP_CELLS = 8_000_000
+
+
+class Neighbour(NamedTuple):
+    """A stored series, its place in the collection, and its distance from the query."""
+
+    position: int
+    distance: float
+    series: Series
+
+
+class Index:
+    """Fits what belongs to the collection (scaling, weights) and segments it, once.
+
+    A query never changes what was fitted. `progress` is told how long work is going.
+
+    >>> wave = np.sin(np.linspace(0, 6, 50))
+    >>> index = Index([wave, -wave, 2 * wave], Settings(measure="dtw"))
+    >>> [neighbour.position for neighbour in index.nearest(1.8 * wave, k=2)]
+    [2, 0]
+    """
+
+    def __init__(
+        self, data: Iterable[SeriesLike], settings: Settings | None = None, *, progress: Progress = quietly
+    ) -> None:
+        self.data = as_dataset(data)
+        self.fit = Fit(self.data, settings or Settings())
+        pieces = self.fit.stored_pieces(progress)
+        self._stack = self.fit.stack(pieces)
+        self.notes = (*self.data.notes, *self.fit.notes(pieces))
+        self.fit.forget_pieces()
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    @property
+    def settings(self) -> Settings:
+        return self.fit.settings
+
+    def distances(
+        self, queries: Iterable[SeriesLike], *, progress: Progress = quietly, executor: Executor | None = None
+    ) -> Floats:
+        """Q × N: the distance from each query to each stored series."""
+        members = as_dataset(queries)
+        limits.check_matrix(len(members), len(self), "Pass the queries in several parts.")
+        stack = self.fit.stack(self.fit.pieces(members, progress))
+        return self.fit.distances(stack, self._stack, progress, executor)
+
+    def pairwise(self, *, progress: Progress = quietly, executor: Executor | None = None) -> Floats:
+        """N × N: the distance between each two stored series."""
+        check_pairwise(len(self))
+        return self.fit.distances(self._stack, self._stack, progress, executor)
+
+    def strips(
+        self, *, progress: Progress = quietly, executor: Executor | None = None
+    ) -> Iterator[tuple[Ints, Floats]]:
+        """The N × N matrix some rows at a time, each with their positions, in bounded memory."""
+        count = len(self)
+        if count**2 <= limits.MAX_MATRIX_CELLS:
+            yield np.arange(count), self.pairwise(progress=progress, executor=executor)
+            return
+        height = _STRIP_CELLS // count
+        for top in range(0, count, height):
+            part = self._stack.part(top, top + height)
+            strip = part._replace(order=np.arange(len(part.order)))
+            share = within(progress, top / count, min(top + height, count) / count)
+            yield part.order, self.fit.distances(strip, self._stack, share, executor)
+
+    def nearest(self, query: SeriesLike, k: int = 5) -> list[Neighbour]:
+        """The k stored series nearest to the query, nearest first."""
+        if k < 1:
+            raise InputError(f"k is {k}. Ask for at least one neighbour.")
+        (row,) = self.distances([as_series(query, "the query")])
+        return [
+            Neighbour(at, float(row[at]), self.data[at]) for at in np.argsort(row, kind="stable")[:k].tolist()
+        ]
+
+    def align(self, a: SeriesLike, b: SeriesLike) -> Alignment:
+        """Align two series under the collection's fit: the distance is the one in its matrix."""
+        return self.fit.align(as_series(a, "A"), as_series(b, "B"))
+
+
+def check_pairwise(count: int) -> None:
+    limits.check_matrix(count, count, "Use a part of the collection; evaluation needs no whole matrix.")

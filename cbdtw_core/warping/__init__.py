@@ -1,0 +1,1 @@
+"""Dynamic time warping over any local distance: windows, steps, paths and batches."""
