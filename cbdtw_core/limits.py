@@ -39,6 +39,13 @@ def check_shape(name: str, samples: int, channels: int) -> None:
         )
 
 
+def check_table(name: str, rows: int, columns: int) -> None:
+    """Refuse a table that no choice of roles could make fit. It may hold many series, and other columns."""
+    if columns > 2 * MAX_CHANNELS or not rows or not columns:
+        check_shape(name, rows, columns)
+    check_memory(f"Reading {name}", 2 * rows * columns, "Use a part of it.")
+
+
 def check_count(name: str, series: int) -> None:
     """Refuse a collection of too many series."""
     if series > MAX_SERIES:
