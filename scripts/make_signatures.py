@@ -24,18 +24,18 @@ from cbdtw_core.series import Floats, Series
 SEED = 2007
 GENUINE, FORGED = range(1, 11), range(21, 26)
 NAMES = (
-    "Lydell",
+    "Rhoda",
     "Mabel",
     "Bailey",
     "Sheila",
-    "Rhoda",
+    "Lydia",
     "Cheryl",
     "Daphne",
     "Julie",
     "Emily",
     "Nelly",
     "Philo",
-    "Arleen",
+    "Amber",
 )
 
 # Each target is "x,y,turn": the baseline is y = 0, small letters reach y = 1, and the arc that leads to the
@@ -43,7 +43,7 @@ NAMES = (
 LETTERS = {
     "a": "1.1,1,-.8 .1,.1,2.2 1.05,1.05,1.6 1.1,-.1,.5",
     "d": "1.1,1,-.8 .1,.1,2.2 1.3,2.7,1.3 1.1,-.1,.6",
-    "e": ".95,.95,1.3 .55,-.1,2.6",
+    "e": "1.05,1,1.2 .8,-.1,2.7",
     "h": "1,2.7,1.3 .3,-.2,.9 1.15,1.05,-1.2 1.25,-.1,.3",
     "i": ".65,1.15,.9 .7,-.1,.6",
     "l": "1.1,2.7,1.4 .65,-.1,1.3",
@@ -55,7 +55,7 @@ LETTERS = {
     "r": ".55,1.3,.7 1.15,.85,.8 1.15,-.1,.8",
     "u": ".55,1.15,.8 .65,-.1,.8 1.35,1.15,1 1.4,-.1,.6",
     "y": ".55,1.15,.7 .65,-.1,.9 1.45,1.2,1 .7,-2.1,-.9 1.2,-.1,-1.9",
-    "A": "-.4,.5,0 .5,0,1.6 2.6,4,.5 2.7,-.3,.2 | .7,1.2,0 3.1,1.5,-.3",
+    "A": "-.4,.5,0 .5,0,1.6 2.6,4,.5 2.7,-.3,.2 | .7,1.2,0 3.1,1.5,-.3 |",
     "B": "1.2,3.3,0 .6,-.2,-.2 | -.1,2.5,0 2.4,3.4,-1.7 1,1.8,-1.5 2.7,.9,-1.7 .6,.3,-1.9 |",
     "C": ".2,2.2,0 2.5,3.7,1.5 .4,2,2.3 1.5,-.1,1.7",
     "D": "1.4,3.2,0 .3,-.1,-.8 .1,.7,-1.8 1.9,0,.3 2.5,3.2,1.8 -.1,2.4,1.9 |",
@@ -155,7 +155,7 @@ def forge(hand: Hand, forger: Hand, rng: Generator) -> Hand:
     """A forger sees the shape, but neither the rhythm nor the grip."""
     plan = tuple(stroke + rng.normal(0, (0, 0, 0, 0.3), stroke.shape) for stroke in hand.plan)
     return vary(
-        replace(hand, plan=plan, samples=1.25 * hand.samples, grip=forger.grip, sway=forger.sway), 1.6, rng
+        replace(hand, plan=plan, samples=1.25 * hand.samples, grip=forger.grip, sway=forger.sway), 2, rng
     )
 
 
@@ -210,7 +210,7 @@ def signatures() -> dict[str, Series]:
     made = {}
     for writer, hand in enumerate(hands, 1):
         for attempt in GENUINE:
-            made[f"U{writer}S{attempt}"] = sign(vary(hand, 1, rng), rng)
+            made[f"U{writer}S{attempt}"] = sign(vary(hand, 1.4, rng), rng)
         for offset, attempt in enumerate(FORGED):
             made[f"U{writer}S{attempt}"] = sign(forge(hand, hands[(writer + offset) % len(hands)], rng), rng)
     return made
