@@ -38,7 +38,7 @@ class Dataset(Sequence[Series]):
 
     @classmethod
     def from_arrays(cls, arrays: Iterable[SeriesLike], labels: Iterable[object] | None = None) -> "Dataset":
-        """Collect samples × channels arrays of any lengths. Labels become text; None and NaN mean no label."""
+        """Collect samples × channels arrays. Labels become text; None and NaN mean no label."""
         items = list(arrays)
         limits.check_count("The collection", len(items))
         members = [as_series(item, f"series {number}") for number, item in enumerate(items, 1)]

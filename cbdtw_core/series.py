@@ -100,7 +100,7 @@ class Series:
         return self.values.take([self.channels.index(channel) for channel in channels], axis=1)
 
     def matched(self, channels: tuple[str, ...], owner: str) -> Floats:
-        """The values in the order of `owner`'s channels: by name, or by position where either has no names."""
+        """The values in the order of `owner`'s channels: by name, or by position where either has none."""
         same_count = len(channels) == len(self.channels)
         if same_count and (
             channels == self.channels or not self.is_named or channels == numbered_channels(len(channels))
@@ -149,7 +149,8 @@ def _as_matrix(values: ArrayLike, name: str) -> Floats:
         raise
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(
-            f"{name} is not a table of real numbers ({error}). Give one row a sample and one column a channel."
+            f"{name} is not a table of real numbers ({error}). "
+            "Give one row a sample and one column a channel."
         ) from error
 
 

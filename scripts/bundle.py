@@ -1,4 +1,4 @@
-"""Write the three public collections in sample_data, with their licence notices, from the packages that ship them.
+"""Write the three public collections in sample_data, and their licences, from the packages that ship them.
 
 Run from the project's root:
 

@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterable, Mapping
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 import pandas as pd
 
@@ -13,7 +13,7 @@ from cbdtw_core import limits
 from cbdtw_core.errors import InputError
 from cbdtw_core.readers.dialect import SPACE, find_decimal, find_separator, refuse_split_decimals, split
 from cbdtw_core.readers.files import File
-from cbdtw_core.readers.layout import Layout, count_kinds, find_layout
+from cbdtw_core.readers.layout import COMMENT_MARK, UNNAMED, Layout, count_kinds, find_layout
 from cbdtw_core.readers.options import Choices
 from cbdtw_core.series import Series
 from cbdtw_core.tables import column_names, from_frame
@@ -21,8 +21,9 @@ from cbdtw_core.tables.cells import MISSING, kind_of
 from cbdtw_core.tables.roles import is_spelled
 
 _HEAD_LINES = 200
-# A spreadsheet's error value also starts with #.
-_COMMENT = re.compile(r"^[ \t]*(#(?!N/A|NV|DIV/0|VALUE|NUM|REF|NAME|\d)|%|//).*", re.MULTILINE)
+_COMMENT = re.compile(f"^{COMMENT_MARK.pattern}.*", re.MULTILINE)
+_QUOTED_CELL = re.compile(r'(?<![^,;\t|\n])"[^"]*+(?:""[^"]*+)*+"(?![^,;\t|\n])')
+_COMMA_NUMBER = re.compile(r"(?<![^\s;|])-?\d++,\d++(?![^\s;|])")
 _SUMMARY = re.compile(
     r"((grand |sub)?totals?|sum|summe|mean|average|avg|median|min|max|std|count):?", re.IGNORECASE
 )
@@ -47,6 +48,9 @@ def to_text(rows: Iterable[Iterable[object]]) -> str:
 def read_text(text: str, name: str, choices: Choices, separator: str | None = None) -> list[Series]:
     """The series in a table's text."""
     text = text.rstrip("\n \x1a")
+    if '"' in text:
+        # A line break inside a cell becomes a space, so that a line is a row.
+        text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
     lines = _head(text)
     data_lines = [line for line in lines if re.search(r"\d", line) and not _COMMENT.match(line)][-20:]
     separator = separator or find_separator(data_lines, choices.decimal)
@@ -55,11 +59,11 @@ def read_text(text: str, name: str, choices: Choices, separator: str | None = No
         lines = _head(text)
     rows = list(split(lines, separator))
     limits.check_table(name, text.count("\n") + 1, max(1, *map(len, rows[-3:])))
-    layout = find_layout(rows, name, choices.header)
+    layout = find_layout(rows, name, choices.header, spaced=separator == SPACE)
     data = rows[layout.start :]
     if separator == "," and choices.decimal is None:
         refuse_split_decimals(data, rows[layout.start - 1] if layout.start else [], name)
-    decimal = choices.decimal or _decimal(data, layout, separator, name)
+    decimal = choices.decimal or _decimal(text, data, layout, separator, name)
 
     body = text[sum(len(line) + 1 for line in lines[: layout.start]) :]
     body, notes = _without_remarks(body, lines[: layout.start], layout, separator)
@@ -78,9 +82,16 @@ def _transposed(text: str, separator: str, name: str) -> str:
     return to_text(zip_longest(*rows, fillvalue=""))
 
 
-def _decimal(data: list[list[str]], layout: Layout, separator: str, name: str) -> str:
+def _decimal(text: str, data: list[list[str]], layout: Layout, separator: str, name: str) -> str:
     cells = [row[column] for row in data for column in layout.typed if column < len(row)]
-    return find_decimal(cells, separator, name) if "," in "".join(cells) else "."
+    joined = "".join(cells)
+    if "," in joined:
+        return find_decimal(cells, separator, name)
+    if separator == "," or "." in joined:
+        return "."
+    # A recording that starts at rest shows its decimal mark only later.
+    later = islice(_COMMA_NUMBER.finditer(text), _HEAD_LINES)
+    return find_decimal((cell[0] for cell in later), separator, name)
 
 
 def _without_remarks(
@@ -98,24 +109,20 @@ def _without_remarks(
     lines = body.rsplit("\n", _HEAD_LINES)
     while len(lines) > 1:
         [row] = split(lines[-1:], separator)
-        values, _ = count_kinds(row, layout.typed)
-        is_prose = (
-            bool(row)
-            and kind_of(row[0]) == "text"
-            and (
-                not values
-                or 0 in layout.typed
-                and 2 * values < len(layout.typed)
-                or separator == SPACE
-                and 0 in layout.typed
-                and len(row) != layout.width
-            )
-        )
-        if any(row) and not is_prose and not (0 in layout.typed and _SUMMARY.fullmatch(row[0])):
-            break
-        notes += [f"The closing line {lines[-1][:60]!r} was left out."] if any(row) else []
+        if any(row):
+            if not _is_closing_remark(row, layout):
+                break
+            notes.append(f"The closing line {lines[-1][:60]!r} was left out.")
         lines.pop()
     return "\n".join(lines), tuple(notes)
+
+
+def _is_closing_remark(row: list[str], layout: Layout) -> bool:
+    if 0 in layout.typed and _SUMMARY.fullmatch(row[0]):
+        return True
+    values, _ = count_kinds(row, layout.typed)
+    is_prose = not any(row[1:]) or (0 in layout.typed and 2 * values < len(layout.typed))
+    return is_prose and kind_of(row[0]) == "text"
 
 
 def _parse(
@@ -140,7 +147,6 @@ def _parse(
                     column: _MISSING if column in layout.typed and column not in spelled else [""]
                     for column in columns
                 },
-                float_precision="round_trip",
                 low_memory=False,
             )
     except (pd.errors.ParserError, pd.errors.ParserWarning):
@@ -151,19 +157,10 @@ def _parse(
         _refuse_ragged(body, layout, separator, name)
     kept = [
         column
-        for column in columns[:-1]
-        if layout.headings[column] not in ("", "Unnamed: 0") or not blank[:, column].all()
+        for column, heading in enumerate(layout.headings)
+        if heading not in ("", UNNAMED) or not blank[:, column].all()
     ]
     frame = frame.iloc[:, kept].set_axis([names[column] for column in kept], axis="columns")
-    if (
-        "rownames" in frame
-        and frame["rownames"].dtype.kind in "if"
-        and not (frame["rownames"].diff().iloc[1:] >= 1).all()
-    ):
-        raise InputError(
-            f"{name} has {layout.width - 1} column names over {layout.width} columns. Name every column, "
-            "or set header to false."
-        )
     return frame[~blank.all(axis=1)] if blank.all(axis=1).any() else frame
 
 

@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from cbdtw_core import limits
 from cbdtw_core.errors import InputError
@@ -48,10 +48,7 @@ class File:
     @cached_property
     def text(self) -> str:
         """The contents with every line ending in a line feed."""
-        # Tables are mostly punctuation, which the default threshold rejects as noise.
-        text = str(
-            from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best() or "\0"
-        )
+        text = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
         if "\0" in text:
             raise InputError(f"{self.name} is binary, or text in an unknown encoding. Save it as UTF-8 text.")
         return io.StringIO(text, newline=None).read() if "\r" in text else text
@@ -62,12 +59,13 @@ def parsing(name: str, kind: str) -> Iterator[None]:
     """Turn whatever a parser raises on a damaged file into an InputError."""
     try:
         yield
-    except InputError:
+    except (InputError, ImportError):
         raise
     except Exception as error:
         reason = " ".join(str(error).split())[:160].rstrip(".") or type(error).__name__
         raise InputError(
-            f"{name} cannot be read as {kind} ({reason}). It may be damaged or cut short: save or download it again."
+            f"{name} cannot be read as {kind} ({reason}). "
+            "It may be damaged or cut short: save or download it again."
         ) from error
 
 

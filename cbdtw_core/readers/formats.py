@@ -51,8 +51,7 @@ def read_file(file: File, choices: Choices) -> list[Series]:
     if file.extension in (".xls", ".ods", ".numbers", ".json", ".pkl", ".pickle", ".h5", ".hdf5"):
         raise InputError(f"{file.name} is in a format that is not read. Save it as .csv or .xlsx.")
     with parsing(file.name, format.title):
-        if format is TEXT and looks_like_pen(file):
-            format = PEN
+        format = PEN if format is TEXT and looks_like_pen(file) else format
         module, function = format.reader.split(".")
         members = getattr(import_module(f"{__package__}.{module}"), function)(file, choices)
     if not members:

@@ -3,15 +3,19 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 
 from cbdtw_core.errors import InputError
 from cbdtw_core.tables.cells import kind_of
 
 _UNIT = re.compile(
-    r"|-|[(\[].*[)\]]|.*[/°%²³^].*|[kmcµunMGh]?(m|s|g|V|A|W|N|Pa|Hz|K|T|J|l|L|bar|rad|Nm)|C|F|deg\w*|sec|min|h|rpm"
+    r"|-|[(\[].*[)\]]|[^\s(\[]{0,4}[/°%²³^]\S{0,4}|[kmcµunMGh]?(m|s|g|V|A|W|N|Pa|Hz|K|T|J|l|L|bar|rad|Nm)|C|F|deg\w*|sec|min|h|rpm"
     r"|psi|ppm|px|dB|units?|a\.u\.|\w*(second|meter|metre|volt|celsius)s?"
 )
-_COMMENT_MARK = re.compile(r"^(#+|%+|//)\s*")
+# A spreadsheet's error values start with # too.
+COMMENT_MARK = re.compile(r"[ \t]*(#+(?!#|N/A|NV|DIV/0|VALUE|NUM|REF|NAME|\d)|%+|//) *")
+UNNAMED = "Unnamed: 0"
+"""pandas' name for a first column with no heading, which is where it writes row numbers."""
 # Column types are judged on this many rows from the end of the sample.
 _JUDGED_ROWS = 9
 
@@ -41,9 +45,9 @@ def count_kinds(row: list[str], typed: list[int]) -> tuple[int, int]:
     return kinds["number"] + kinds["stamp"], kinds["text"]
 
 
-def find_layout(rows: list[list[str]], name: str, header: bool | None) -> Layout:
-    """The layout of a table that begins with these rows."""
-    body = [row for row in rows if any(kind_of(cell) in ("number", "stamp") for cell in row)][-_JUDGED_ROWS:]
+def find_layout(rows: list[list[str]], name: str, header: bool | None, spaced: bool) -> Layout:
+    """The layout of a table that begins with these rows. In a `spaced` one, a title splits into cells too."""
+    body = list(islice(filter(_has_values, reversed(rows)), _JUDGED_ROWS))
     if not body:
         raise InputError(
             f"{name} has no rows of numbers. Give one row a sample, with commas, semicolons, tabs or spaces "
@@ -52,28 +56,50 @@ def find_layout(rows: list[list[str]], name: str, header: bool | None) -> Layout
     width = Counter(map(len, reversed(body))).most_common(1)[0][0]
     typed = [column for column in range(width) if _is_typed(body, column)]
     start = _first_data_row(rows, typed)
-    notes: list[str] = []
     above = [number for number in range(start) if any(rows[number])]
-    headings = {number: cells for number in above if (cells := _as_headings(rows[number], width, typed))}
-
-    if header is not False and not headings and (header or _is_header_of_numbers(rows[start:], typed, name)):
-        headings, above, start = {start: rows[start]}, [*above, start], start + 1
-        if _counts_columns(rows[start - 1]):
-            notes.append("The first row numbers the columns, and was left out.")
-            headings = {start - 1: ["" if cell else "index" for cell in rows[start - 1]]}
-    candidates = [number for number in headings if not _COMMENT_MARK.match(rows[number][0])] or list(headings)
-    if len(candidates) > 1 and _are_units(headings[candidates[-1]], headings[candidates[-2]]):
-        candidates.pop()
-    chosen = candidates[-1] if candidates and header is not False else None
+    has_row_names = len({row[0] for row in body}) == len(body) and all(
+        re.fullmatch(r"\d+|.*[^\d.,e+-].*", row[0]) for row in body
+    )
+    candidates = {
+        number: cells
+        for number in above
+        if (cells := _as_headings(rows[number], width, typed, spaced, has_row_names))
+    }
+    chosen = None if header is False else _header_row(rows, candidates)
+    headings = [] if chosen is None else candidates[chosen]
+    notes = []
     if skipped := [number for number in above if number != chosen]:
         first = " ".join(filter(None, rows[skipped[0]]))[:60]
         notes.append(
             f"Lines above the data that do not name columns were left out: {len(skipped)}, from {first!r}."
         )
 
-    names = [] if chosen is None else headings[chosen]
-    width = max(width, len(names))
-    return Layout(start, width, names + [""] * (width - len(names)), typed, tuple(notes))
+    if header is not False and not headings and (header or _is_header_of_numbers(rows[start:], typed, name)):
+        headings, start = rows[start], start + 1
+        if _counts_columns(headings):
+            notes.append("The first row numbers the columns, and was left out.")
+            headings = ["" if cell else "index" for cell in headings]
+    elif header is None and 2 * count_kinds(headings, typed)[0] >= len(typed) > 0:
+        raise _unclear_first_row(headings, name)
+    if headings and len(headings) <= max(typed, default=0):
+        raise InputError(
+            f"{name} has {len(headings)} column names over {width} columns. If commas also mark its "
+            "decimals, save it with semicolons; or else name every column, or set header to false."
+        )
+    width = max(width, len(headings))
+    return Layout(start, width, headings + [""] * (width - len(headings)), typed, tuple(notes))
+
+
+def _has_values(row: list[str]) -> bool:
+    return any(kind_of(cell) in ("number", "stamp") for cell in row) and not COMMENT_MARK.match(row[0])
+
+
+def _header_row(rows: list[list[str]], candidates: dict[int, list[str]]) -> int | None:
+    """The last candidate that is not a row of units. A comment counts only where there is nothing else."""
+    numbers = [number for number in candidates if not COMMENT_MARK.match(rows[number][0])] or list(candidates)
+    if len(numbers) > 1 and _are_units(candidates[numbers[-1]], candidates[numbers[-2]]):
+        numbers.pop()
+    return numbers[-1] if numbers else None
 
 
 def _is_typed(body: list[list[str]], column: int) -> bool:
@@ -84,58 +110,66 @@ def _is_typed(body: list[list[str]], column: int) -> bool:
 def _first_data_row(rows: list[list[str]], typed: list[int]) -> int:
     def is_plain(row: list[str]) -> bool:
         values, texts = count_kinds(row, typed)
-        return not texts and 2 * values > len(typed) and not _COMMENT_MARK.match(row[0])
+        return not texts and 2 * values > len(typed) and not COMMENT_MARK.match(row[0])
 
-    start = next((number for number, row in enumerate(rows) if is_plain(row)), 0)
-    # Rows with gaps or a slip may come first. They are data unless they are all that could be a header.
+    start = next((number for number, row in enumerate(rows) if is_plain(row)), len(rows) - 1)
+    # Rows with gaps or slips may precede the first plain one. Under a header, any row with a value is data.
+    header = next(
+        (number for number in range(start) if count_kinds(rows[number], typed) == (0, len(typed))), start
+    )
     for number in reversed(range(start)):
-        if not any(row := rows[number]) or _COMMENT_MARK.match(row[0]):
+        if not any(row := rows[number]) or COMMENT_MARK.match(row[0]):
             continue
         values, texts = count_kinds(row, typed)
-        if (
-            (texts and not values)
-            or len(row) <= max(typed)
-            or not (texts or values or _has_header(rows[:number], typed))
-        ):
-            break
-        if texts and 2 * sum(map(bool, row)) <= len(row) + 1 and not _has_header(rows[:number], typed):
+        is_full = len(row) > max(typed, default=0)
+        if header < number:
+            is_data = values > 0 or (is_full and not texts and all(row[column] != "-" for column in typed))
+        else:
+            is_data = is_full and values >= max(texts, 1) and (not texts or sum(map(bool, row)) >= len(typed))
+        if not is_data:
             break
         start = number
     return start
 
 
-def _has_header(rows: list[list[str]], typed: list[int]) -> bool:
-    return any(count_kinds(row, typed) == (0, len(typed)) for row in rows)
-
-
-def _as_headings(row: list[str], width: int, typed: list[int]) -> list[str] | None:
-    """The row as a header, if it is wide enough to be one."""
-    if (mark := _COMMENT_MARK.match(row[0])) and (row[0] != "#" or len(row) > width):
+def _as_headings(
+    row: list[str], width: int, typed: list[int], spaced: bool, has_row_names: bool
+) -> list[str]:
+    """The row as a header, or nothing if it has the wrong shape for one."""
+    if spaced and len(row) > width:
+        # "time (s)" is one heading.
+        row = re.split(r"\t(?![(\[])", "\t".join(row))
+    if (mark := COMMENT_MARK.match(row[0])) and (row[0] != "#" or len(row) > width):
         row = [row[0][mark.end() :], *row[1:]] if row[0][mark.end() :] else row[1:]
-        return row if len(row) == width and all(row) and not count_kinds(row, typed)[0] else None
-    if len(row) == width - 1 and len(row) > 1 and all(row) and max(typed, default=0) == width - 1:
-        # R writes no heading over its row numbers; `delimited` checks that they are such.
+        return row if len(row) == width and all(row) and not count_kinds(row, typed)[0] else []
+    if has_row_names and 1 < len(row) == width - 1 == max(typed, default=0) and all(row):
+        # R writes no heading over its row names.
         return ["rownames", *row]
     named = sum(bool(row[column]) for column in typed if column < len(row))
-    if 2 * named < len(typed) or (named == 1 < len(typed) and row[0]):
-        return None
-    return ["Unnamed: 0", *row[1:]] if not row[0] and len(row) > 1 else row
+    is_title = (spaced and len(row) != width) or (width > 1 and row[0] and not any(row[1:]))
+    if is_title or 2 * named < len(typed):
+        return []
+    return [row[0] or UNNAMED, *row[1:]]
 
 
 def _is_header_of_numbers(rows: list[list[str]], typed: list[int], name: str) -> bool:
     """Whether the first row is pandas' 0, 1, 2, …; an error where it could as well be data as names."""
     first = rows[0]
-    if _counts_columns(first) and not first[0]:
-        return True
+    if count_kinds(first, typed)[1]:
+        raise _unclear_first_row(first, name)
+    if not _counts_columns(first) or len(first) == 1:
+        return False
     has_fractions = any(re.search(r"\d[.,]\d", cell) for row in rows[1:] for cell in row)
-    if _counts_columns(first) and has_fractions and len(first) > 2:
-        return True
-    if count_kinds(first, typed)[1] or (_counts_columns(first) and has_fractions and len(first) == 2):
-        raise InputError(
-            f"{name} starts with the row {', '.join(first)[:60]}, which may be column names or data. "
-            "Set header to true if it is names, or else to false."
-        )
-    return False
+    if has_fractions and first == ["0", "1"]:
+        raise _unclear_first_row(first, name)
+    return has_fractions or not first[0]
+
+
+def _unclear_first_row(row: list[str], name: str) -> InputError:
+    return InputError(
+        f"{name} starts with the row {', '.join(row)[:60]}, which may be column names or data. "
+        "Set header to true if it is names, or else to false."
+    )
 
 
 def _counts_columns(row: list[str]) -> bool:
@@ -144,7 +178,8 @@ def _counts_columns(row: list[str]) -> bool:
 
 
 def _are_units(row: list[str], above: list[str]) -> bool:
-    units = sum(bool(_UNIT.fullmatch(cell)) for cell in row if cell != "Unnamed: 0") + (
-        row[0] == "Unnamed: 0"
+    units = sum(cell == UNNAMED or bool(_UNIT.fullmatch(cell)) for cell in row)
+    is_covered = len(above) == len(row) and all(
+        upper for upper, lower in zip(above, row, strict=True) if lower
     )
-    return len(above) == len(row) and (2 * units > len(row) or len(set(row)) < len(set(above)))
+    return is_covered and (2 * units > len(row) or len(set(row)) < len(set(above)))

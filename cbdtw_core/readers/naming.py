@@ -1,15 +1,19 @@
 """What the paths of a collection's files say: names, order, labels, and which files repeat others."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+import numpy as np
+
+from cbdtw_core.errors import InputError
+from cbdtw_core.readers.pen import SIGNATURE_NAME
 from cbdtw_core.series import Series
 
-_SIGNATURE = re.compile(r"U(\d+)S(\d+)|USER(\d+)_(\d+)", re.IGNORECASE)
 _LAST_GENUINE = 20
+_DIMENSION = re.compile(r"Dimension\d+(?=_TRAIN|_TEST|$)", re.IGNORECASE)
 _SPLITS = ("train", "test", "training", "testing", "val", "valid", "validation")
 _FORGED = re.compile(r"forg(ed|ery|eries)", re.IGNORECASE)
 
@@ -21,16 +25,17 @@ def natural(text: object) -> list[str | int]:
 
 
 def identify(found: Mapping[PurePosixPath, list[Series]]) -> list[Series]:
-    """Every file's series in natural order, each with a short name of its own and what label its path gives."""
+    """Every file's series in natural order, each with a short name of its own and its path's label."""
     folders = _class_folders(found)
     names = _short_names(found)
     members, seen = [], Counter[str]()
     for path in sorted(found, key=lambda path: natural(names[path])):
-        for series in found[path]:
-            if series.name == path.name:
+        for series in sorted(found[path], key=lambda series: natural(series.name)):
+            name = series.name
+            if name == path.name:
                 name = names[path]
-            else:
-                name = series.name if names[path] == path.stem else f"{names[path]}: {series.name}"
+            elif len(found) > 1 and not name.startswith(names[path]):
+                name = f"{names[path]}: {name}"
             seen[name] += 1
             name += f" ({seen[name]})" if seen[name] > 1 else ""
             label, writer = _label_and_writer(series, path, folders.get(path))
@@ -44,11 +49,41 @@ def repeats(paths: Collection[PurePosixPath]) -> set[PurePosixPath]:
     repeated = set()
     for path in paths:
         if path.suffix.lower() in (".arff", ".txt", ".tsv"):
-            whole = re.sub(r"dimension\d+(?=_train|_test|$)", "", path.stem.lower())
+            whole = _DIMENSION.sub("", path.stem).lower()
             better = {f"{whole}.ts", f"{whole}.arff"} - {path.name.lower()}
             if any((path.parent, name) in present for name in better):
                 repeated.add(path)
     return repeated
+
+
+def join_dimensions(found: Mapping[PurePosixPath, list[Series]]) -> dict[PurePosixPath, list[Series]]:
+    """The same files, with UEA's one .arff file a channel (…Dimension1_TRAIN, …) joined into whole series."""
+    joined: dict[PurePosixPath, list[Series]] = {}
+    parts = defaultdict(list)
+    for path, members in found.items():
+        if path.suffix.lower() == ".arff" and _DIMENSION.search(path.stem):
+            parts[
+                path.with_name(_DIMENSION.sub("", path.name.removesuffix(path.suffix)) + path.suffix)
+            ].append(path)
+        else:
+            joined[path] = members
+    for whole, paths in parts.items():
+        files = [found[path] for path in sorted(paths, key=natural)]
+        if len({tuple((len(series), series.label) for series in members) for members in files}) > 1:
+            raise InputError(
+                f"The Dimension files of {whole.name} differ in their series' count, lengths or labels. "
+                "Download them again, or use the data set's .ts file."
+            )
+        joined[whole] = [
+            replace(
+                own[0],
+                values=np.hstack([part.values for part in own]),
+                channels=(),
+                name=f"{whole.stem} {number}",
+            )
+            for number, own in enumerate(zip(*files, strict=True), 1)
+        ]
+    return joined
 
 
 def _label_and_writer(
@@ -56,7 +91,7 @@ def _label_and_writer(
 ) -> tuple[str | None, str | None]:
     if series.label is not None:
         return series.label, series.label if series.is_pen else None
-    if series.is_pen and (match := _SIGNATURE.fullmatch(path.stem)):
+    if series.is_pen and (match := SIGNATURE_NAME.fullmatch(path.stem)):
         number, attempt = (int(group) for group in match.groups() if group)
         return f"U{number}" if attempt <= _LAST_GENUINE else None, f"U{number}"
     if path.suffix.lower() == ".tsd" and (sign := path.stem.rpartition("-")[0]):

@@ -7,7 +7,7 @@ from cbdtw_core.series import Floats
 
 
 def number_rows(lines: list[str], name: str, skip: int = 0) -> Floats:
-    """The matrix in space-separated lines after the first `skip`, or an error that names the line at fault."""
+    """The matrix in space-separated lines after the first `skip`, or an error that names the bad line."""
     if not any(line.strip() for line in lines[skip:]):
         raise InputError(
             f"{name} has no rows of numbers: it is empty or cut short. Save or download it again."

@@ -1,4 +1,4 @@
-"""SVC2004 and .svc pen files: a count of points, then x, y, time, pen state[, azimuth, altitude, pressure]."""
+"""SVC2004 and .svc pen files: a count, then x, y, time, pen state[, azimuth, altitude, pressure]."""
 
 import re
 
@@ -11,35 +11,45 @@ from cbdtw_core.readers.options import Choices
 from cbdtw_core.series import Series, stroke_starts
 
 CHANNELS = ("x", "y", "azimuth", "altitude", "pressure")
-_START = re.compile(r"\s*(\d+)[ \t]*\n\s*(?:(?:[-+.\de]+[ \t]+){3}){1,2}[-+.\de]+[ \t]*(?:\n|$)")
+_START = re.compile(
+    r"""(?: [ \t]* (?:[^\d\s+.,;-].*)? \n )*  # titles, comments and blank lines
+    [ \t]* (?P<count>\d+) [ \t,;]* \n \s*
+    (?:[-+.\de]+[ \t,;]+){3} [0-5](?:\.0*)? (?:(?:[ \t,;]+[-+.\de]+){3})? [ \t]* (?:\n|$)""",
+    re.VERBOSE,
+)
+_START_LENGTH = 1000
+SIGNATURE_NAME = re.compile(r"U(\d+)S(\d+)|USER(\d+)_(\d+)", re.IGNORECASE)
 # SVC2004's tablet reports a point every 10 ms.
 _INTERVAL = 10
 
 
 def looks_like_pen(file: File) -> bool:
-    """Whether a text file starts with a lone count and a row of four or seven numbers, the fourth a state."""
-    start = _START.match(file.text[:500])
-    return start is not None and start[0].split()[4] in tuple("012345")
+    """Whether a text file starts as a pen file does. One with an SVC2004 name may lack its count."""
+    count = "0\n" if SIGNATURE_NAME.fullmatch(file.path.stem) else ""
+    return any(_START.match(prefix + file.text[:_START_LENGTH]) for prefix in ("", count))
 
 
 def read(file: File, choices: Choices) -> list[Series]:
     """The one signature in a pen file."""
-    lines = file.text.split("\n")
-    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
-    counted = lines[first].strip().isdigit()
-    rows = number_rows(lines, file.name, skip=first + counted)
+    start = _START.match(file.text[:_START_LENGTH])
+    # A spreadsheet saves these files with commas or semicolons.
+    lines = file.text.replace(",", " ").replace(";", " ").split("\n")
+    above = file.text[: start.start("count")] if start else ""
+    count = int(lines[above.count("\n")]) if lines[above.count("\n")].strip().isdecimal() else None
+    rows = number_rows(lines, file.name, skip=above.count("\n") + (count is not None))
     if rows.shape[1] not in (4, 7):
         raise InputError(
             f"{file.name} has {rows.shape[1]} columns; a pen file has x, y, time and pen state, then perhaps "
             "azimuth, altitude and pressure. Save other tables as .csv."
         )
-    if counted and int(lines[first]) != len(rows):
+    if count not in (None, len(rows)):
         raise InputError(
-            f"{file.name} announces {int(lines[first])} points on its first line but holds {len(rows)}. "
+            f"{file.name} announces {count} points on its first line but holds {len(rows)}. "
             "It may be cut short: download it again, or correct that line."
         )
     values = np.delete(rows, (2, 3), axis=1)
     strokes, notes = stroke_starts(rows[:, 3])
+    notes += ("The lines above the count of points were left out.",) if above.strip() else ()
     channels = CHANNELS[: values.shape[1]]
     return [Series(values, channels, file.name, time=rows[:, 2].copy(), notes=notes, strokes=strokes)]
 

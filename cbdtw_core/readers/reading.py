@@ -3,8 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -43,8 +43,8 @@ def read_series(
     data = read_dataset([source], roles=roles, transpose=transpose, **options)
     if len(data) > 1:
         raise InputError(
-            f"{data.name} holds {len(data):,} series ({_listed([member.name for member in data], 3)}). Open it "
-            "as a collection; or set sheet to one sheet or variable; or give an id column the role ignore."
+            f"{data.name} holds {len(data):,} series ({_listed([member.name for member in data], 3)}). "
+            "Open it as a collection, set sheet to one sheet or variable, or give an id column the role ignore."
         )
     return replace(data[0], notes=tuple(dict.fromkeys(data[0].notes + data.notes)))
 
@@ -70,68 +70,85 @@ def read_dataset(
     is_one = isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read")
     sources: list[Any] = list(source) if isinstance(source, Iterable) and not is_one else [source]
     name = source_path(sources[0]).name if len(sources) == 1 else "the collection"
-    found, notes = _read_all(sources, name, choices)
-    members = naming.identify(found)
+    haul = _Haul(name, choices)
+    for each in sources:
+        haul.add(each, is_alone=len(sources) == 1)
+    notes = haul.settle()
+    members = naming.identify(naming.join_dimensions(haul.found))
     _check_roles(members, name, choices)
     return Dataset(tuple(members), name, (*notes, *_shared_notes(members)))
 
 
-def _read_all(
-    sources: list[Source], name: str, choices: Choices
-) -> tuple[dict[PurePosixPath, list[Series]], list[str]]:
-    """The series of each readable file, and notes on the other files."""
-    found: dict[PurePosixPath, list[Series]] = {}
-    failed: dict[PurePosixPath, InputError] = {}
-    skipped: list[str] = []
-    count = values = 0
-    for source in sources:
-        alone = source_path(source) if len(sources) == 1 else None
-        if (
-            not alone
-            and hasattr(source, "read")
-            and is_hidden(PurePosixPath(*source_path(source).parts[-2:]))
-        ):
-            continue
-        try:
-            for file in files_in(source):
-                if file.path != alone and not _is_data(file):
-                    skipped.append(file.name)
-                    continue
-                path = file.path
-                while path in found:
-                    path = path.with_name(f"{path.stem} (again){path.suffix}")
-                try:
-                    found[path] = read_file(File(path, file.fetch), choices)
-                except InputError as error:
-                    failed[path] = error
-                    continue
-                # Until the end it is unknown which .arff files repeat a .ts file, so they are not counted.
-                count += len(found[path]) if file.extension != ".arff" else 0
-                values += sum(series.values.size for series in found[path])
-                if count > limits.MAX_SERIES or 8 * values > limits.MAX_WORKING_BYTES:
-                    break
-        except InputError as error:
-            failed[source_path(source)] = error
-        limits.check_count(name, count)
-        limits.check_memory(f"Reading {name}", values, "Use a part of it.")
+@dataclass
+class _Haul:
+    """What the files of a collection have given so far."""
 
-    repeated = naming.repeats([*found, *failed]) if found else set()
-    found = {path: members for path, members in found.items() if path not in repeated}
-    errors = [failed[path] for path in sorted(failed, key=naming.natural) if path not in repeated]
-    if not found:
-        raise _nothing_read(name, errors or list(failed.values()))
-    notes = [f"Left out: {error}" for error in errors[:_MOST_LISTED]]
-    for what, names in (
-        (
-            "also unreadable",
-            [path.name for path in sorted(failed, key=naming.natural) if path not in repeated][_MOST_LISTED:],
-        ),
-        ("not data files", skipped),
-        ("copies in another format", [path.name for path in repeated]),
-    ):
-        if names:
-            notes.append(f"Left out, as {what}: {_listed(sorted(names, key=naming.natural))}.")
-    return found, notes
+    name: str
+    choices: Choices
+    found: dict[PurePosixPath, list[Series]] = field(default_factory=dict)
+    failed: dict[PurePosixPath, InputError] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
+    count: int = 0
+    values: int = 0
+
+    def add(self, source: Source, is_alone: bool) -> None:
+        """Read a source's files. A file that is given alone is read whatever it is called."""
+        path = source_path(source)
+        # Only uploads have relative paths, and a folder's upload brings its hidden files along.
+        if not is_alone and not path.is_absolute() and is_hidden(path):
+            return
+        for file in self._files(source):
+            if _is_data(file) or (is_alone and file.path.parent == path.parent):
+                self._read(file)
+            else:
+                self.skipped.append(file.name)
+
+    def settle(self) -> list[str]:
+        """Drop the files that repeat others, and give a note on all that was left out."""
+        if not self.found:
+            raise _nothing_read(self.name, list(self.failed.values()))
+        repeated = naming.repeats(self.found)
+        self.found = {path: members for path, members in self.found.items() if path not in repeated}
+        unread = sorted(self.failed, key=naming.natural)
+        notes = [f"Left out: {self.failed[path]}" for path in unread[:_MOST_LISTED]]
+        others = {
+            "also unreadable": [path.name for path in unread[_MOST_LISTED:]],
+            "not data files": self.skipped,
+            "copies in another format": [path.name for path in repeated],
+        }
+        return notes + [
+            f"Left out, as {what}: {_listed(sorted(names, key=naming.natural))}."
+            for what, names in others.items()
+            if names
+        ]
+
+    def _files(self, source: Source) -> Iterator[File]:
+        try:
+            yield from files_in(source)
+        except InputError as error:
+            self.failed[source_path(source)] = error
+
+    def _read(self, file: File) -> None:
+        # Uploads from different folders may share a name.
+        path, copies = file.path, 1
+        while path in self.found:
+            copies += 1
+            path = file.path.with_stem(f"{file.path.stem} ({copies})")
+        try:
+            members = read_file(file, self.choices)
+        except InputError as error:
+            # An error's traceback would keep the file's contents alive.
+            self.failed[path] = InputError(str(error))
+            return
+        self.found[path] = [
+            replace(member, name=path.name) if copies > 1 and member.name == file.name else member
+            for member in members
+        ]
+        # An .arff file may turn out to repeat a .ts file, so its series are not counted until the end.
+        self.count += 0 if file.extension == ".arff" else len(members)
+        self.values += sum(member.values.size for member in members)
+        limits.check_count(self.name, self.count)
+        limits.check_memory(f"Reading {self.name}", self.values, "Use a part of it.")
 
 
 def _is_data(file: File) -> bool:

@@ -56,8 +56,8 @@ _SAMPLES = (
     Sample(
         "signatures",
         "Synthetic signatures",
-        "Synthetic pen signatures of 12 invented writers: 10 genuine ones and 5 forgeries each, with position, "
-        "pen angles and pressure.",
+        "Synthetic pen signatures of 12 invented writers: 10 genuine ones and 5 forgeries each, "
+        "with position, pen angles and pressure.",
         _SYNTHETIC,
         settings={},
         pair=("U1S1", "U1S2"),
@@ -67,8 +67,8 @@ _SAMPLES = (
     Sample(
         "process",
         "Synthetic process",
-        "48 synthetic runs of four sensors. Each passes through four regimes that differ in correlation alone, "
-        "not in means or variances; its class is their order.",
+        "48 synthetic runs of four sensors. Each passes through four regimes that differ in correlation "
+        "alone, not in means or variances; its class is their order.",
         _SYNTHETIC,
         settings={"cost": "q", "segments": 4},
         pair=("ABCD-1", "ABCD-2"),
@@ -78,7 +78,7 @@ _SAMPLES = (
     Sample(
         "watch",
         "Shoulder exercises",
-        "140 recordings of 7 shoulder exercises by a smartwatch's accelerometer and gyroscope, thinned to 12.5 Hz.",
+        "140 recordings of 7 shoulder exercises by a smartwatch's accelerometer and gyroscope, at 12.5 Hz.",
         "Burns et al. 2018 (arXiv:1802.01489), from the seglearn package (BSD-3-Clause).",
         settings={"segments": 10},
         pair=("ABD-1", "ABD-2"),
@@ -89,7 +89,7 @@ _SAMPLES = (
         "japanese-vowels",
         "Japanese vowels",
         "640 utterances of two vowels by 9 speakers: 12 linear-prediction coefficients over 7 to 29 frames.",
-        "Kudo, Toyama and Shimbo 1999, UCI Machine Learning Repository; from the aeon package (BSD-3-Clause).",
+        "Kudo, Toyama and Shimbo 1999, UCI Machine Learning Repository; from aeon (BSD-3-Clause).",
         settings={"segments": 2},
         pair=("speaker 1-1", "speaker 1-2"),
         file="japanese-vowels.csv.gz",
@@ -109,7 +109,8 @@ _SAMPLES = (
         "svc2004",
         "SVC2004 signatures",
         "1,600 real pen signatures of 40 writers: 20 genuine ones and 20 skilled forgeries each.",
-        "Yeung et al. 2004, First International Signature Verification Competition, Task 2. No licence is stated.",
+        "Yeung et al. 2004, First International Signature Verification Competition, Task 2. "
+        "No licence is stated.",
         settings={},
         pair=("U1S1", "U1S2"),
         url="http://www.cse.ust.hk/svc2004/Task2.zip",

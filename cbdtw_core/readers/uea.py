@@ -103,7 +103,7 @@ def _series(
         raise InputError(f"{name} has channels of different lengths. Resample them to one length.")
     values = np.column_stack(channels)
     # The archives pad short series to one length with missing values.
-    length = len(np.trim_zeros(~np.isnan(values).all(axis=1), "b"))
+    length = np.nonzero(~np.isnan(values))[0].max(initial=-1) + 1
     return Series(
         values[:length],
         name=name,

@@ -22,7 +22,7 @@ def read(file: File, choices: Choices) -> list[Series]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
 
     def read_sheet(sheet: str, name: str) -> list[Series]:
-        rows = book.get_sheet_by_name(sheet).to_python()
+        rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
         # A number cell has no decimal mark of its own, so the option is for numbers that were typed as text.
         has_fractions = any(isinstance(cell, float) and cell % 1 for row in rows for cell in row)
         decimal = choices.decimal or ("." if has_fractions else None)

@@ -1,4 +1,4 @@
-"""A DataFrame as one or more Series: every tabular format, and every DataFrame that a caller passes, ends here."""
+"""A DataFrame as one or more Series: every tabular format, and every caller's DataFrame, ends here."""
 
 import re
 from collections import Counter
@@ -36,8 +36,8 @@ def from_frame(
     having = {role: [column for column in columns if assigned[column.name] == role] for role in ROLES}
     if not having["channel"]:
         raise InputError(
-            f"{name} has no column of measurements among {', '.join(assigned)[:200]}. Give one the role channel, "
-            "or check that commas, semicolons, tabs or spaces part its columns."
+            f"{name} has no column of measurements among {', '.join(assigned)[:200]}. "
+            "Give one the role channel, or check that one separator parts all its columns."
         )
     groups = group_rows(having["id"], len(frame))
     limits.check_shape(name, max(map(len, groups)), len(having["channel"]))
@@ -112,7 +112,7 @@ def _columns(frame: pd.DataFrame, table: str, decimal: str) -> tuple[list[TableC
         for name, column in zip(names, cells + [level.to_series() for level in levels], strict=True)
     ]
     implied = {column.name: "channel" for column in columns if is_array and column.kind == "number"}
-    implied |= {name: "id" for name in names[len(cells) :]} | {name: "time" for name in names[-1:] if levels}
+    implied |= dict.fromkeys(names[len(cells) :], "id") | {name: "time" for name in names[-1:] if levels}
     return columns, implied
 
 

@@ -6,12 +6,9 @@ from typing import Literal
 
 Kind = Literal["number", "stamp", "missing", "text"]
 
-MISSING = frozenset(
-    [
-        "",
-        *"na n/a n.a. nan -nan <na> nat null none missing ? . - -- – — #n/a #nv #div/0! #value! #num!".split(),
-    ]
-)
+_MISSING_WORDS = ("na", "n/a", "n.a.", "nan", "-nan", "<na>", "nat", "null", "none", "missing")
+_MISSING_MARKS = ("", "?", ".", "-", "--", "–", "—", "#n/a", "#nv", "#div/0!", "#value!", "#num!")
+MISSING = frozenset(_MISSING_WORDS + _MISSING_MARKS)
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _STAMP = re.compile(
     rf"(\w{{3,9}},? )?(\d{{1,4}}([-/.])\d\d?\3\d{{1,4}}(?![\d,])|\d+:\d\d|\d{{4}}-(\d\d|q\d)$|\d{{8}}t\d"
@@ -24,20 +21,22 @@ _STAMP = re.compile(
 def _number_pattern(decimal: str) -> re.Pattern[str]:
     group = rf"[{',' if decimal == '.' else '.'} '’\u00a0\u202f]"
     return re.compile(
-        rf"'?(?P<sign>[-+−–]?)[$€£¥]?\s?(?P<late>-?)(?=[{decimal}]?\d)(?P<whole>[1-9]\d{{0,2}}(?:{group}\d{{3}})+|\d*)"
-        rf"(?:[{decimal}](?P<fraction>\d*))?(?:[eEdD](?P<power>[-+]?\d+))?\s?[%$€£¥°]?"
+        rf"""'? (?P<bracket>\()? \+? [-−–]? [$€£¥]? \s? -? (?=[{decimal}]?\d)
+        (?P<whole> [1-9]\d{{0,2}} (?:{group}\d{{3}})+ | \d* ) (?: [{decimal}] (?P<fraction>\d*) )?
+        (?: [eEdD] (?P<power>[-+]?\d+) )? \s? [%$€£¥°]? (?(bracket)\)|-?)""",
+        re.VERBOSE,
     )
 
 
 def to_number(cell: str, decimal: str) -> float | None:
     """The number in a cell as people and spreadsheets write it, NaN if it is missing, or else None.
 
-    >>> to_number("−1.234,5", ","), to_number("12 %", "."), to_number("1,5", ".")
-    (-1234.5, 12.0, None)
+    >>> to_number("−1.234,5", ","), to_number("12 %", "."), to_number("(3)", "."), to_number("1,5", ".")
+    (-1234.5, 12.0, -3.0, None)
     """
     cell = cell.strip()
     if match := _number_pattern(decimal).fullmatch(cell):
-        sign = "-" if match["late"] or match["sign"] not in "+" else ""
+        sign = "-" if {*cell[: match.start("whole")], cell[-1]} & set("-−–(") else ""
         whole = "".join(filter(str.isdigit, match["whole"]))
         return float(f"{sign}{whole}.{match['fraction'] or 0}e{match['power'] or 0}")
     if cell.lower() in MISSING:

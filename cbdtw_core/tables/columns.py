@@ -14,8 +14,9 @@ from cbdtw_core.series import Floats
 from cbdtw_core.tables.cells import Kind, kind_of, to_number
 
 _SAMPLED_CELLS = 40
-# "12 kg" and "(3.5)" are no numbers, but a column of them is a channel to correct, not text to leave out.
-_NEARLY_NUMBER = re.compile(r"[-+(<>~]?\s?\d[\d.,]*(\s[^\d\s]{1,6}|[-)*]|(?<=[.,]\d)\d*[^\d\s]{1,6})")
+# "12 kg" and "<0.5 V" are no numbers, but a column of them is a channel to correct, not text to leave out.
+_NEARLY_NUMBER = re.compile(r"[-+<>~]?(\d[\d.,]*\s|\d+[.,]\d+)[^\d\s]{1,6}")
+_TRUTH = {"true": "1", "false": "0", "down": "1", "up": "0"}
 
 
 def words(name: str) -> str:
@@ -64,8 +65,8 @@ class TableColumn:
         if None in numbers:
             code = numbers.index(None)
             raise InputError(
-                f"{self.table} has {cells[code][:40]!r} in {self.name}, data row {np.argmax(codes == code) + 1}, "
-                "where a number belongs. "
+                f"{self.table} has {cells[code][:40]!r} in {self.name}, "
+                f"data row {np.argmax(codes == code) + 1}, where a number belongs. "
                 + (
                     "Use one decimal mark, or set decimal"
                     if kind_of(cells[code]) == "number"
@@ -87,7 +88,8 @@ class TableColumn:
         """Its cells as they are spelled, "" where they are empty."""
         codes, cells = pd.factorize(self.cells)
         spelled = [
-            str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip() for cell in cells
+            str(cell).removesuffix(".0") if isinstance(cell, float) else " ".join(str(cell).split())
+            for cell in cells
         ]
         return np.array([*spelled, ""], dtype=object)[codes]
 
@@ -98,9 +100,6 @@ class TableColumn:
             times = self.numbers if self.kind == "number" else _seconds(self.cells)
             return times if np.isfinite(times).all() else None
         return None
-
-
-_TRUTH = {"true": "1", "false": "0", "down": "1", "up": "0"}
 
 
 def _seconds(cells: pd.Series) -> Floats:

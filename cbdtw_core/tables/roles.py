@@ -1,4 +1,4 @@
-"""What each column is for. A column of numbers stays a channel unless its name and its values both say otherwise."""
+"""What each column is for. Numbers stay a channel unless their name and their values both say otherwise."""
 
 import re
 from collections.abc import Mapping
@@ -53,8 +53,8 @@ def assign(columns: list[TableColumn], chosen: Mapping[str, str]) -> dict[str, s
     roles = {column.name: chosen[column.name] for column in columns if column.name in chosen}
     has_position = {"x", "y"} <= {column.words for column in columns}
     for column in columns:
-        if column.name not in roles and (role := _by_name(column, has_position)):
-            roles[column.name] = role
+        if column.name not in roles and (named := _by_name(column, has_position)):
+            roles[column.name] = named
     groups = group_rows(
         [column for column in columns if roles.get(column.name) == "id"], len(columns[0].cells)
     )
@@ -82,8 +82,8 @@ def group_rows(ids: list[TableColumn], count: int) -> list[Ints]:
     for column in ids:
         if (blank := column.texts == "").any():
             raise InputError(
-                f"{column.table} has nothing in {column.name}, data row {blank.argmax() + 1}, so that row belongs "
-                "to no series. Fill it in, or give that column the role ignore."
+                f"{column.table} has nothing in {column.name}, data row {blank.argmax() + 1}, "
+                "so that row belongs to no series. Fill it in, or give that column the role ignore."
             )
         codes = pd.factorize(codes * count + pd.factorize(column.texts)[0])[0]
     limits.check_count(ids[0].table, codes.max() + 1)
@@ -119,13 +119,12 @@ def _by_values(column: TableColumn, groups: list[Ints], is_first: bool) -> str:
     if is_nameless:
         return "ignore" if counts and values[0] in (0, 1) and len(values) >= _SURE_COUNT else "channel"
     if _COUNTER.fullmatch(name):
+        is_index = name in ("unnamed 0", "index", "row", "rownames") and len(set(values)) == len(values)
         # One letter is as likely a current or a count of something, unless it goes up by one.
-        is_index = name in ("unnamed 0", "index", "row") and len(set(values)) == len(values)
-        return (
-            "ignore"
-            if counts or (column.is_discrete and (is_index or (len(name) > 1 and (steps > 0).all())))
-            else "channel"
-        )
+        rises = len(name) > 1 and (steps > 0).all()
+        if counts or (column.is_discrete and (is_index or rises)):
+            return "ignore"
+        return "time" if is_index and rises else "channel"
     if column.name.startswith("T") and name == "t":
         # A capital T may be a temperature, which can rise throughout but not in even steps.
         return "time" if len(steps) and steps[0] > 0 and np.allclose(steps, steps[0], atol=0) else "channel"

@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+from cbdtw_core.dataset import Dataset
+from cbdtw_core.errors import InputError
+from cbdtw_core.series import Series
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        (np.ones((2, 3)), "too few samples"),
+        (np.ones((7, 257)), "probably transposed"),
+        (np.broadcast_to(1.0, (1_000_001, 2)), "past the limit"),
+        (np.ones((3, 3, 3)), "shape"),
+        ([1j, 2, 3], "complex"),
+        ([[1, 2], [3], [4, 5]], "not a table"),
+        ([1, np.inf, 3], "infinite value in channel 1, sample 2"),
+        ([np.nan] * 3, "empty"),
+        ([1, *[np.nan] * 4, 2], "from sample 2 to 5"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_unusable_values_are_refused(values, cause):
+    with pytest.raises(InputError, match=cause):
+        Series(values)
+
+
+def test_a_series_owns_its_values():
+    given = np.array([1, np.nan, 3])
+    series = Series(given)
+    assert series.values[:, 0].tolist() == [1, 2, 3]
+    assert np.isnan(given[1]) and not series.values.flags.writeable
+
+
+def test_channels_are_matched_by_name():
+    series = Series([[1, 2]] * 3, ("y", "x"))
+    assert series.matched(("x", "y"), "A")[0].tolist() == [2, 1]
+    with pytest.raises(InputError, match="A has x, z; series has y, x"):
+        series.matched(("x", "z"), "A")
+
+
+def test_labels_become_text_and_must_match_in_count():
+    assert Dataset.from_arrays(np.ones((3, 7, 12)), [1, None, np.nan]).labels == ("1", None, None)
+    with pytest.raises(InputError, match="3 series but 1 labels"):
+        Dataset.from_arrays(np.ones((3, 7, 12)), [1])
