@@ -10,8 +10,9 @@ from cbdtw_core.api import align, distance, pairwise, segment
 from cbdtw_core.dataset import Dataset
 from cbdtw_core.errors import InputError
 from cbdtw_core.measures import MEASURES, Alignment
+from cbdtw_core.plotting import plot
 from cbdtw_core.readers import SAMPLES, load_sample, read_dataset, read_series, write_svc2004
-from cbdtw_core.retrieval import Index, Neighbour, Retrieval, evaluate
+from cbdtw_core.retrieval import Index, Neighbour, Retrieval, evaluate, sweep
 from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.series import Series
 from cbdtw_core.settings import Settings
@@ -33,8 +34,10 @@ __all__ = [
     "evaluate",
     "load_sample",
     "pairwise",
+    "plot",
     "read_dataset",
     "read_series",
     "segment",
+    "sweep",
     "write_svc2004",
 ]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cbdtw_core.measures.description import Description
 from cbdtw_core.prepare import Prepared
 from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.series import Floats, Ints
@@ -23,6 +24,7 @@ class Alignment:
         segmentations: A's and B's; empty for the measures that compare samples.
         prepared: A and B with their values after preparation.
         parts: the distance split into parts that add up to it, for CbDTW+.
+        description: the fitted way of turning each series into items.
         settings: what it was computed with.
         notes: what was done to the series.
     """
@@ -35,12 +37,18 @@ class Alignment:
     segmentations: tuple[Segmentation, ...]
     prepared: tuple[Prepared, Prepared]
     parts: dict[str, float]
+    description: Description
     settings: Settings
     notes: tuple[str, ...]
 
     def __repr__(self) -> str:
         a, b = (each.series.name for each in self.prepared)
         return f"<Alignment of {a!r} and {b!r}: {self.settings.measure} distance {self.distance:.4g}>"
+
+    @property
+    def pieces(self) -> tuple[Segmentation | Prepared, ...]:
+        """What was described, for A and for B."""
+        return self.segmentations or self.prepared
 
     @property
     def edges(self) -> tuple[Floats, ...]:
@@ -60,6 +68,18 @@ class Alignment:
         items, count = self.path[:, side], self.local.shape[side]
         partners = np.bincount(items, minlength=count)
         return np.bincount(items, self.along_path, count) / np.where(partners, partners, np.nan)
+
+    def matches(self, most: int = 60) -> Floats:
+        """The stretches that the path pairs, as rows of (A's start, A's stop, B's start, B's stop) in samples.
+
+        A new one begins wherever both series move on. Neighbours are joined if there are more than `most`.
+        """
+        firsts = np.flatnonzero(np.diff(self.path, axis=0, prepend=-1).all(axis=1))
+        if len(firsts) > most:
+            firsts = firsts[np.arange(most // 3) * len(firsts) // (most // 3)]
+        starts, stops = self.path[firsts], self.path[np.append(firsts[1:], 0) - 1] + 1
+        a, b = self.edges
+        return np.column_stack([a[starts[:, 0]], a[stops[:, 0]], b[starts[:, 1]], b[stops[:, 1]]])
 
     def warped(self, steps: int = 1000) -> tuple[Floats, ...]:
         """A's and B's positions, in samples, at `steps` moments along the path: where each is when they meet."""

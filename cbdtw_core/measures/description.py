@@ -1,6 +1,6 @@
 """What a measure must supply: a way to turn a series into the items that are warped."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from cbdtw_core.series import Series
@@ -30,6 +30,16 @@ class Description:
     def __call__(self, piece: Any) -> Items:
         raise NotImplementedError
 
+    def working(self, a: Any, b: Any, i: int, j: int) -> str:
+        """The sum, in LaTeX, that gives the local distance between item i of `a` and item j of `b`."""
+        raise NotImplementedError
+
     def parts(self, a: Any, b: Any, warping: Warping) -> dict[str, float]:
         """The distance split into named parts that add up to it, where the measure has any."""
         return {}
+
+
+def written_sum(terms: Iterable[str], most: int = 6) -> str:
+    """The terms joined by plus signs, with dots for any past the first few."""
+    written = list(terms)
+    return " + ".join(written if len(written) <= most else [*written[: most - 1], r"\dots"]) or "0"

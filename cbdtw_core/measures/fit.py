@@ -65,7 +65,8 @@ class Fit:
     def description(self) -> Description:
         components = self.components if self.measure.items != "samples" else 0
         stored = Stored(self.stored, self.stored_pieces, self.preparation.channels, components, self.settings)
-        return self.measure.describe(stored)
+        description, self._pieces = self.measure.describe(stored), None
+        return description
 
     def cutter(self, series: Series) -> Cutter:
         settings, components = self.settings, self.components
@@ -96,14 +97,19 @@ class Fit:
             self._pieces = self.pieces(self.stored, progress)
         return self._pieces
 
-    def forget_pieces(self) -> None:
-        """Free the stored series' pieces, once they have been described."""
-        self._pieces = None
+    def adopt_pieces(self, pieces: Sequence[Piece] | None) -> None:
+        """Take the stored series' pieces from someone who already has them."""
+        self._pieces = pieces
 
     def notes(self, pieces: Sequence[Piece]) -> tuple[str, ...]:
         """What was done to many series, each thing said once with its count."""
         counts = Counter(note for piece in pieces for note in piece.notes[len(piece.series.notes) :])
         return (*self.preparation.notes, *(f"{count:,} series: {note}" for note, count in counts.items()))
+
+    def pair_notes(self, pieces: Sequence[Piece]) -> tuple[str, ...]:
+        """What was done to a few series, each by name."""
+        named = (f"{piece.series.name}: {note}" for piece in pieces for note in piece.notes)
+        return tuple(dict.fromkeys((*self.preparation.notes, *named)))
 
     def stack(self, pieces: Sequence[Piece]) -> batch.Stack:
         return batch.Stack.of([self.description(piece) for piece in pieces])
@@ -126,7 +132,6 @@ class Fit:
         warping = pair.warp(first, second, self.description.local, self.rule)
         divisor = self._divisor(first)
         steps = sum(warping.local.shape) if self.rule.step == SYMMETRIC2 else len(warping.path)
-        notes = (f"{series.name}: {note}" for series, piece in ((a, one), (b, other)) for note in piece.notes)
         return Alignment(
             distance=warping.distance / divisor,
             normalized=warping.distance / steps,
@@ -136,8 +141,9 @@ class Fit:
             segmentations=tuple(piece for piece in (one, other) if isinstance(piece, Segmentation)),
             prepared=(_prepared(one), _prepared(other)),
             parts=self.description.parts(one, other, warping),
+            description=self.description,
             settings=self.settings,
-            notes=tuple(dict.fromkeys((*self.preparation.notes, *notes))),
+            notes=self.pair_notes((one, other)),
         )
 
     def _divisor(self, items: Items) -> int:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import median
 
-from cbdtw_core.measures.description import Description, Stored
+from cbdtw_core.measures.description import Description, Stored, written_sum
 from cbdtw_core.prepare import Prepared, resample
 from cbdtw_core.settings import Choice, offer
 from cbdtw_core.warping.local import EUCLIDEAN, SQUARED, Items, Local
@@ -31,6 +31,10 @@ class Samples(Description):
 
     def __call__(self, piece: Prepared) -> Items:
         return Items(piece.values)
+
+    def working(self, a: Prepared, b: Prepared, i: int, j: int) -> str:
+        squares = written_sum(f"{gap:.3g}^2" for gap in abs(self(a).rows[i] - self(b).rows[j]))
+        return rf"\sqrt{{{squares}}}" if self.local.formula == EUCLIDEAN else squares
 
 
 class ResampledSamples(Samples):

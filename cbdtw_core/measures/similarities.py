@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cbdtw_core.measures.description import Description, Stored
-from cbdtw_core.pca import Models, analyse
+from cbdtw_core.measures.description import Description, Stored, written_sum
+from cbdtw_core.pca import Models, analyse, principal_angles
 from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.settings import Choice, offer
 from cbdtw_core.warping.local import MATCHED_AXES, PLANES, WEIGHTED_PLANES, Items, Local
@@ -22,6 +22,12 @@ class Planes(Description):
         axes = piece.axes.reshape(len(kept), -1) * np.maximum(kept, 1) ** -0.25
         return Items(np.concatenate([axes, kept == 0], axis=1))
 
+    def working(self, a: Segmentation, b: Segmentation, i: int, j: int) -> str:
+        r, s = np.count_nonzero(a.variances[i]), np.count_nonzero(b.variances[j])
+        terms = written_sum(rf"\cos^2 {angle:.1f}^\circ" for angle in principal_angles(a.axes[i], b.axes[j]))
+        divisor = str(r) if r == s else rf"\sqrt{{{r} \cdot {s}}}"
+        return _if_flat(a, b, i, j) or rf"1 - \frac{{{terms}}}{{{divisor}}}"
+
 
 class WeightedPlanes(Description):
     """Johannesmeyer: s = Σᵢⱼ λᵢ λ′ⱼ cos²θᵢⱼ / Σᵢ λᵢ λ′ᵢ."""
@@ -33,6 +39,13 @@ class WeightedPlanes(Description):
         shares = piece.shares
         axes = (piece.axes * np.sqrt(shares)[:, :, None]).reshape(len(shares), -1)
         return Items(np.concatenate([axes, shares[:, :1] == 0, shares], axis=1))
+
+    def working(self, a: Segmentation, b: Segmentation, i: int, j: int) -> str:
+        weights, cosines = np.outer(a.shares[i], b.shares[j]), a.axes[i] @ b.axes[j].T
+        terms = written_sum(
+            rf"{w:.3f} \cdot {abs(cos):.3f}^2" for w, cos in zip(weights.flat, cosines.flat, strict=True)
+        )
+        return _if_flat(a, b, i, j) or rf"1 - \frac{{{terms}}}{{{weights.trace():.3f}}}"
 
 
 class Eros(Description):
@@ -56,9 +69,19 @@ class Eros(Description):
         axes = np.concatenate([axes, lacking & ~flat, lacking & flat], axis=2)
         return Items((axes * np.sqrt(self._weights)[:, None]).reshape(len(axes), -1))
 
+    def working(self, a: Segmentation, b: Segmentation, i: int, j: int) -> str:
+        products = abs((self(a).rows[i] * self(b).rows[j]).reshape(self.local.axes, -1).sum(axis=1))
+        pairs = zip(self._weights, products / self._weights, strict=True)
+        return "1 - (" + written_sum(rf"{weight:.3f} \cdot {cos:.3f}" for weight, cos in pairs) + ")"
+
     @staticmethod
     def _all_axes(piece: Segmentation, count: int) -> Models:
         return analyse(piece.values, count, piece.bounds, piece.prepared.floor)
+
+
+def _if_flat(a: Segmentation, b: Segmentation, i: int, j: int) -> str:
+    flat = int(a.totals[i] == 0) + int(b.totals[j] == 0)
+    return ("", r"1 - 0 \text{ (one is flat)}", r"1 - 1 \text{ (both are flat)}")[flat]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Literal
 from cbdtw_core.measures.description import Description, Stored
 from cbdtw_core.measures.samples import ResampledSamples, Samples
 from cbdtw_core.measures.similarities import by_similarity
-from cbdtw_core.settings import Choice, offer
+from cbdtw_core.settings import CHOICES, Choice, Settings, offer
 
 
 @dataclass(frozen=True)
@@ -58,3 +58,11 @@ MEASURES = offer(
         ),
     },
 )
+
+
+def title(settings: Settings) -> str:
+    """What a comparison calls the measure, with whatever sets it apart from its plain form."""
+    measure = MEASURES[settings.measure]
+    if measure.by_planes and settings.similarity != "pca":
+        return f"{measure.title} ({CHOICES['similarity'][settings.similarity].title})"
+    return measure.title

@@ -1,7 +1,7 @@
 """Leave-one-out retrieval over a labelled collection."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from time import perf_counter
@@ -9,6 +9,7 @@ from time import perf_counter
 from cbdtw_core.compute.parallel import Progress, quietly
 from cbdtw_core.dataset import Dataset, SeriesLike, as_dataset
 from cbdtw_core.errors import InputError
+from cbdtw_core.measures.fit import Piece
 from cbdtw_core.retrieval.index import Index
 from cbdtw_core.retrieval.scores import Retrieval, recalls, score
 from cbdtw_core.settings import Settings
@@ -20,6 +21,7 @@ def evaluate(
     *,
     progress: Progress = quietly,
     executor: Executor | None = None,
+    _pieces: Sequence[Piece] | None = None,
 ) -> Retrieval:
     """Use each labelled series in turn as the query against all the other labelled ones.
 
@@ -32,7 +34,7 @@ def evaluate(
     """
     started, data, settings = perf_counter(), as_dataset(data), settings or Settings()
     members = labelled(data)
-    index = Index(members, settings, progress=progress)
+    index = Index(members, settings, progress=progress, _pieces=_pieces)
     scores = score(index.strips(progress=progress, executor=executor), members.labels)
     labels, notes = [str(label) for label in members.labels], index.notes
     if unlabelled := len(data) - len(members):

@@ -1,6 +1,6 @@
 """A collection, fitted and described once, that answers queries."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from cbdtw_core.compute.parallel import Progress, quietly, within
 from cbdtw_core.dataset import SeriesLike, as_dataset, as_series
 from cbdtw_core.errors import InputError
 from cbdtw_core.measures import Alignment, Fit
+from cbdtw_core.measures.fit import Piece
+from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.series import Floats, Ints, Series
 from cbdtw_core.settings import Settings
 
@@ -37,14 +39,19 @@ class Index:
     """
 
     def __init__(
-        self, data: Iterable[SeriesLike], settings: Settings | None = None, *, progress: Progress = quietly
+        self,
+        data: Iterable[SeriesLike],
+        settings: Settings | None = None,
+        *,
+        progress: Progress = quietly,
+        _pieces: Sequence[Piece] | None = None,
     ) -> None:
         self.data = as_dataset(data)
         self.fit = Fit(self.data, settings or Settings())
+        self.fit.adopt_pieces(_pieces)
         pieces = self.fit.stored_pieces(progress)
         self._stack = self.fit.stack(pieces)
         self.notes = (*self.data.notes, *self.fit.notes(pieces))
-        self.fit.forget_pieces()
 
     def __len__(self) -> int:
         return len(self.data)
@@ -90,6 +97,10 @@ class Index:
         return [
             Neighbour(at, float(row[at]), self.data[at]) for at in np.argsort(row, kind="stable")[:k].tolist()
         ]
+
+    def segment(self, series: SeriesLike) -> Segmentation:
+        """Segment a series under the collection's fit."""
+        return self.fit.segment(as_series(series))
 
     def align(self, a: SeriesLike, b: SeriesLike) -> Alignment:
         """Align two series under the collection's fit: the distance is the one in its matrix."""

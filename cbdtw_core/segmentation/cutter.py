@@ -20,6 +20,7 @@ from cbdtw_core.settings import Choice, Settings, offer
 class Segmenter(Choice):
     search: type[Search]
     takes_count: bool = True
+    takes_cost: bool = True
 
 
 SEGMENTERS = offer(
@@ -31,7 +32,9 @@ SEGMENTERS = offer(
         "bottom-up": Segmenter(
             "Bottom-up", "Merges small pieces, the cheapest first: quick, not exact.", BottomUp
         ),
-        "equal": Segmenter("Equal", "Pieces of equal length: shows what segmentation is worth.", Search),
+        "equal": Segmenter(
+            "Equal", "Pieces of equal length: shows what segmentation is worth.", Search, takes_cost=False
+        ),
     },
 )
 
@@ -45,6 +48,11 @@ class Cutter:
         self._shortest = components + 2
         self._own: Search | None = None
         self._outlines: dict[int, tuple[Floats, float]] = {}
+
+    @property
+    def room(self) -> int:
+        """The most segments that the series takes without being interpolated."""
+        return len(self._prepared.values) // (2 * self._shortest)
 
     def __call__(self, count: int) -> Segmentation:
         search = self._search(count)

@@ -58,7 +58,7 @@ class _Tile(NamedTuple):
     upper_half: bool
 
 
-def operations(n: float, m: float, features: int, local: Local, rule: Rule) -> float:
+def operations(n: float, m: float, features: int, rule: Rule) -> float:
     """Roughly how much arithmetic one pair takes."""
     columns = min(m, 2 * rule.radius + ROWS) if rule.window != NO_WINDOW and rule.radius >= 0 else m
     return n * columns * (2 * features + 10)
@@ -75,7 +75,7 @@ def distances(
     """The len(a) × len(b) matrix. If `a` is `b` and the rule is symmetric, each pair is warped once."""
     rows, columns = len(a.order), len(b.order)
     mirror = a is b and rule.is_symmetric
-    work = operations(a.starts[-1] / rows, b.starts[-1] / columns, a.rows.shape[1], local, rule)
+    work = operations(a.starts[-1] / rows, b.starts[-1] / columns, a.rows.shape[1], rule)
     pairs = min(_TILE_OPERATIONS, max(work * rows * columns / (4 * THREADS), _TILE_OPERATIONS / 100)) / work
     width = min(_LARGEST_SIDE, LANES * max(1, round(sqrt(pairs) / LANES)))
     height = width if pairs >= LANES**2 else max(1, int(pairs / LANES))

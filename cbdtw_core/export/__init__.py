@@ -1,0 +1,1 @@
+"""Results in the forms that people take away: tables, CSV, reports and code."""

@@ -1,0 +1,1 @@
+"""A result goes in and a plotly Figure comes out. Nothing here knows of Streamlit."""

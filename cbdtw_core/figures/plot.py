@@ -1,0 +1,25 @@
+"""The app's own figure for a result."""
+
+from plotly.graph_objects import Figure
+
+from cbdtw_core.errors import InputError
+from cbdtw_core.figures.alignment import matrix_figure
+from cbdtw_core.figures.retrieval import recall_precision_figure
+from cbdtw_core.figures.segments import segments_figure
+from cbdtw_core.measures import Alignment
+from cbdtw_core.retrieval import Retrieval
+from cbdtw_core.segmentation import Segmentation
+
+
+def plot(result: object) -> Figure:
+    results = list(result) if isinstance(result, list | tuple) else [result]
+    if isinstance(result, Alignment):
+        return matrix_figure(result)
+    if len(results) in (1, 2) and all(isinstance(each, Segmentation) for each in results):
+        return segments_figure(results)
+    if results and all(isinstance(each, Retrieval) for each in results):
+        return recall_precision_figure(results)
+    raise InputError(
+        f"There is no figure for this {type(result).__name__}. "
+        "Pass an Alignment, one or two Segmentations, or one or more Retrievals."
+    )

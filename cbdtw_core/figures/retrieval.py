@@ -1,0 +1,84 @@
+"""How well measures retrieve."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from cbdtw_core.figures.base import ACCENT, CYCLE, GREY, MEASURE_COLOURS, axis, dots, figure, line, plain
+from cbdtw_core.measures.table import title
+from cbdtw_core.retrieval import Retrieval
+from cbdtw_core.segmentation import COSTS, SEGMENTERS
+from cbdtw_core.settings import CHOICES
+
+_DASHES = ("solid", "dash", "dot", "dashdot")
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
+
+
+def recall_precision_figure(results: Sequence[Retrieval]) -> Figure:
+    """The paper's graph: precision against recall, a curve for each measure."""
+    traces = []
+    for result in results:
+        measure, similarity = result.settings.measure, result.settings.similarity
+        symbol = _SYMBOLS[list(CHOICES["measure"]).index(measure) % len(_SYMBOLS)]
+        dash = _DASHES[list(CHOICES["similarity"]).index(similarity) % len(_DASHES)]
+        options = {
+            "name": title(result.settings),
+            "mode": "lines+markers",
+            "marker": {"symbol": symbol, "size": 8},
+        }
+        hover = "precision %{y:.3f} at recall %{x:.1f}"
+        traces.append(
+            line(
+                result.recall,
+                result.precision,
+                MEASURE_COLOURS.get(measure, GREY),
+                2.5,
+                dash,
+                hovertemplate=hover,
+                **options,
+            )
+        )
+    return figure(
+        traces,
+        420,
+        showlegend=True,
+        xaxis=axis("Recall", range=[0.07, 1.03], dtick=0.1),
+        yaxis=axis("Precision", range=[0, 1.03]),
+    )
+
+
+def sweep_figure(results: Sequence[Retrieval]) -> Figure:
+    """mAP against segment count: a colour for each cost, a dash for each segmenter, and the best ringed."""
+    traces = []
+    for (segmenter, cost), group in groupby(
+        results, lambda each: (each.settings.segmenter, each.settings.cost)
+    ):
+        counts, scores = zip(
+            *((each.settings.segments, each.mean_average_precision) for each in group), strict=True
+        )
+        way = SEGMENTERS[segmenter]
+        name = f"{way.title}, {COSTS[cost].title}" if way.takes_cost else way.title
+        colour = CYCLE[list(COSTS).index(cost) % len(CYCLE)] if way.takes_cost else GREY
+        dash, hover = _DASHES[list(SEGMENTERS).index(segmenter) % len(_DASHES)], "%{x} segments: mAP %{y:.3f}"
+        traces.append(
+            line(counts, scores, colour, 2, dash, name=name, mode="lines+markers", hovertemplate=hover)
+        )
+    best = max(results, key=lambda each: each.mean_average_precision)
+    traces.append(dots([best.settings.segments], [best.mean_average_precision], ACCENT, 20, "circle-open"))
+    return figure(traces, 400, showlegend=True, xaxis=axis("Segments"), yaxis=axis("Mean average precision"))
+
+
+def shares_figure(shares: Mapping[str, float], title: str, colour: str = MEASURE_COLOURS["cbdtw+"]) -> Figure:
+    """Named amounts as bars, in the order given."""
+    places, amounts = np.arange(len(shares)), np.array(list(shares.values()))
+    bars = {"type": "bar", "orientation": "h", "x": amounts, "y": places, "marker": {"color": colour}}
+    ticks = {
+        "tickvals": places,
+        "ticktext": [plain(name, 24) for name in shares],
+        "autorange": "reversed",
+        "showgrid": False,
+    }
+    text = {"texttemplate": "%{x:.3g}", "textposition": "auto", "hoverinfo": "skip"}
+    return figure([bars | text], 70 + 26 * len(shares), xaxis=axis(title), yaxis=axis(**ticks))

@@ -1,0 +1,39 @@
+"""Roughly how long work will take, so that people can be asked before minutes are spent."""
+
+from collections.abc import Sequence
+from time import perf_counter
+
+from cbdtw_core.compute.lanes import LANES
+from cbdtw_core.compute.parallel import THREADS
+from cbdtw_core.measures import Fit
+from cbdtw_core.series import Series
+from cbdtw_core.settings import Settings
+from cbdtw_core.warping.batch import operations
+
+_OPERATIONS_A_SECOND = 3e9 * LANES
+_SECONDS_A_CELL = 1.5e-9
+_PROBES = 4
+
+
+def all_pairs_seconds(members: Sequence[Series], settings: Settings, queries: int | None = None) -> float:
+    """Times the description of a few series, and counts the arithmetic of comparing them all, or a few `queries` with all."""
+    probes = tuple(members)[:: -(-len(members) // _PROBES)]
+    fit = Fit(probes, settings.but(components=None, learn=False))
+    items = [fit.description(piece) for piece in fit.stored_pieces()]
+    started = perf_counter()
+    fit.description(fit.piece(probes[0]))
+    samples = sum(map(len, members))
+    describing = (perf_counter() - started) * samples / len(probes[0])
+    rows, features = items[0].rows.shape
+    size = samples / len(members) if fit.measure.items == "samples" else rows
+    pairs = len(members) * min(queries or len(members), len(members) / (2 if fit.rule.is_symmetric else 1))
+    comparing = pairs * operations(size, size, features, fit.rule) / _OPERATIONS_A_SECOND
+    return (describing + comparing) / THREADS
+
+
+def pair_seconds(a: Series, b: Series, fit: Fit) -> float:
+    """For one pair, only warping sample by sample grows faster than the lengths do."""
+    if fit.measure.items != "samples":
+        return 0.0
+    work = operations(len(a), len(b), len(fit.preparation.channels), fit.rule)
+    return work / _OPERATIONS_A_SECOND + operations(len(a), len(b), 0, fit.rule) / 10 * _SECONDS_A_CELL

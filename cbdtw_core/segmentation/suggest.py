@@ -1,0 +1,44 @@
+"""How many segments, and how many components, the data themselves ask for."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cbdtw_core.pca import analyse
+from cbdtw_core.segmentation.cutter import Cutter
+from cbdtw_core.segmentation.result import Segmentation
+from cbdtw_core.series import Floats
+
+MOST_SEGMENTS = 60
+ENOUGH_VARIANCE = 0.9
+
+
+def cost_curve(cutter: Cutter, most: int = MOST_SEGMENTS) -> Floats:
+    """The total cost of 1, 2, … `most` segments."""
+    # From the top down, so that the first search is the one that answers every smaller count.
+    return np.array([cutter.outline(count)[1] for count in range(most, 0, -1)])[::-1]
+
+
+def suggest_segments(cutters: Sequence[Cutter]) -> int:
+    """The elbow of the series' cost curves: the count at which they lie furthest below their chords.
+
+    Counts that need interpolation are passed over where they can be, since interpolated samples fit too well.
+    """
+    most = int(np.clip(min(cutter.room for cutter in cutters), 3, MOST_SEGMENTS))
+    sag = np.zeros(most)
+    for cutter in cutters:
+        curve = cost_curve(cutter, most)
+        if curve[0] > curve[-1]:
+            sag += (np.linspace(curve[0], curve[-1], most) - curve) / (curve[0] - curve[-1])
+    return int(sag.argmax()) + 1
+
+
+def suggest_components(segmentations: Sequence[Segmentation], most: int) -> int:
+    """The fewest axes, up to `most`, that explain nine tenths of the variance within every series' segments."""
+    needed = 1
+    for each in segmentations:
+        _, _, variances, totals = analyse(each.values, most, each.bounds, each.prepared.floor)
+        lengths = np.diff(each.bounds)
+        short = np.cumsum(lengths @ variances) < ENOUGH_VARIANCE * (lengths @ totals)
+        needed = max(needed, int(short.sum()) + 1)
+    return min(needed, most)

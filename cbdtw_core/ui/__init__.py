@@ -1,0 +1,1 @@
+"""The Streamlit widgets, state and caches that the pages share."""

@@ -1,0 +1,53 @@
+"""Which measure finds the right series in this collection?"""
+
+import streamlit as st
+
+from cbdtw_core.retrieval import Retrieval
+from cbdtw_core.ui import controls, navigation, show, sources
+from cbdtw_core.ui import retrieval_views as views
+
+workspace = navigation.begin("Retrieval", "Which measure finds the right series in this collection?")
+
+with st.container(border=True):
+    pick, upload, segments = st.columns([3, 4, 4], gap="medium")
+    with pick:
+        sources.pick_collection(workspace)
+    with upload:
+        sources.upload_collection(workspace)
+    with segments:
+        controls.segments(workspace)
+    choose, paper, more = st.columns([8, 2, 1.6], vertical_alignment="bottom")
+    with choose:
+        measures = views.contenders(workspace)
+    with paper:
+        help = (
+            "20 optimal segments by Hotelling's T², two components, the PCA similarity factor and no scaling."
+        )
+        st.button(
+            "Paper's settings",
+            on_click=views.use_paper_settings,
+            args=[workspace],
+            width="stretch",
+            help=help,
+        )
+    with more:
+        controls.more(workspace)
+sources.about_collection(workspace)
+
+if not measures:
+    st.info("Choose at least one measure.")
+    st.stop()
+
+results: list[Retrieval] = []
+with st.container(), show.errors():
+    results = views.compare(workspace, measures)
+show.tabs(
+    {
+        "Neighbours": lambda: views.neighbours(workspace, measures),
+        "Classes": lambda: views.classes(results),
+        "Sweep": lambda: views.sweep(workspace, measures),
+        "Map": lambda: views.collection_map(workspace, measures),
+        "Take it away": lambda: views.export(workspace, results),
+    },
+    "view",
+)

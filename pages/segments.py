@@ -1,0 +1,44 @@
+"""Where does the correlation change, and which way do each segment's axes point?"""
+
+import streamlit as st
+
+from cbdtw_core.ui import controls, navigation, show
+from cbdtw_core.ui import segment_views as views
+
+workspace = navigation.begin(
+    "Segments", "Where does the correlation change, and which way do each segment's axes point?"
+)
+
+with st.container(border=True):
+    a, b, cost, segmenter, more = st.columns([3, 3, 3, 3, 2], vertical_alignment="bottom")
+    with a:
+        controls.series(workspace, 0)
+    with b:
+        controls.series(workspace, 1)
+    with cost:
+        controls.choice(workspace, "cost")
+    with segmenter:
+        controls.choice(workspace, "segmenter")
+    with more:
+        controls.more(workspace, cuts=False)
+    segments, components = st.columns([3, 1], gap="large")
+    with segments:
+        controls.segments(workspace)
+    with components:
+        controls.components(workspace)
+
+fit = workspace.segmenting_fit()
+segmentations = [fit.segment(series) for series in workspace.pair]
+
+views.cuts(segmentations)
+show.notes(fit.pair_notes(segmentations))
+show.tabs(
+    {
+        "How many?": lambda: views.how_many(workspace, fit, segmentations),
+        views.INSIDE: lambda: views.inside(segmentations),
+        "All axes": lambda: views.all_axes(segmentations),
+        "Take it away": lambda: views.export(workspace, fit, segmentations),
+    },
+    "view",
+)
+views.live_cuts(workspace, fit)

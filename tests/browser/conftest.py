@@ -1,0 +1,39 @@
+"""The app on a real server, driven by Chromium."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import App, serve
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = os.environ.get("CBDTW_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if path is None:
+        message = "no browser: install Chromium, or set CBDTW_CHROMIUM to its path"
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(message)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with serve() as address:
+        yield address
+
+
+@pytest.fixture
+def visit(browser, server):
+    """visit("alignment?segments=8") opens that page as a new visitor."""
+    apps = []
+
+    def open_page(path="", address=server, **options):
+        apps.append(App(browser, f"{address}/{path}", **options))
+        return apps[-1]
+
+    yield open_page
+    for app in apps:
+        app.page.context.close()

@@ -1,0 +1,137 @@
+"""Starting the app, and using it as a visitor does."""
+
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+APP = (sys.executable, "-m", "streamlit", "run", str(Path(__file__).parents[2] / "app.py"))
+expect.set_options(timeout=60_000)
+
+_TRACES = """plot => plot._fullData.map(trace => ({
+    type: trace.type, name: trace.name, meta: trace.meta, text: trace.text,
+    ...Object.fromEntries(["x", "y", "z"].filter(key => trace[key]).map(key => [
+        key, Array.from(trace[key], cell => cell?.length && typeof cell != "string" ? Array.from(cell) : cell)])),
+}))"""
+
+
+@contextmanager
+def serve(command=APP, **options):
+    """Run a Streamlit server on a free port, and yield its address."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    flags = ["--server.port", str(port), "--server.headless", "true"]
+    process = subprocess.Popen([*command, *flags], stdout=subprocess.DEVNULL, **options)
+    try:
+        while True:
+            assert process.poll() is None, "the server stopped"
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.02)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.kill()
+        process.wait()
+
+
+class App:
+    """One visitor's tab. Every action waits for the app's answer, and fails on a traceback."""
+
+    def __init__(self, browser, address, **options):
+        self.page = browser.new_context(**{"viewport": {"width": 1366, "height": 1500}} | options).new_page()
+        self.page.set_default_timeout(60_000)
+        self.page.goto(address)
+        self.page.locator("h1").wait_for()
+        self.settle()
+
+    def settle(self):
+        """Wait until the script has stayed finished for a moment."""
+        self.page.evaluate("window.busyAt = performance.now()")
+        self.page.wait_for_function(
+            """() => {
+                const running = document.querySelector("[data-testid=stApp]").dataset.testScriptState != "notRunning";
+                if (running || document.querySelector("[data-testid=stSkeleton]")) window.busyAt = performance.now();
+                return performance.now() - window.busyAt > 400;
+            }"""
+        )
+        assert self.page.get_by_test_id("stException").all_inner_texts() == []
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    @property
+    def errors(self):
+        return self.page.get_by_test_id("stAlertContentError").all_inner_texts()
+
+    def go(self, title):
+        self.page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
+        expect(self.page.locator("h1")).to_have_text(title)
+        self.settle()
+
+    def press(self, name):
+        """Click the button, tab, switch or fold that reads `name`."""
+        self.page.get_by_text(name, exact=True).filter(visible=True).first.click()
+        self.settle()
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        self.settle()
+
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=label, exact=True)
+
+    def slide(self, label, steps):
+        """Move a slider by so many steps, to the left if negative."""
+        self.slider(label).focus()
+        for _ in range(abs(steps)):
+            self.page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
+        self.settle()
+
+    def upload(self, label, files):
+        uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            uploader.locator("input").set_input_files(files)
+        self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as saved:
+            self.page.get_by_text(name, exact=True).filter(visible=True).first.click()
+        return Path(saved.value.path())
+
+    def metric(self, label):
+        metric = self.page.get_by_test_id("stMetric").filter(has=self.page.get_by_text(label, exact=True))
+        return float(metric.get_by_test_id("stMetricValue").inner_text().replace(",", ""))
+
+    def plot(self, key):
+        plot = self.page.locator(f".st-key-{key} .js-plotly-plot")
+        plot.locator(".main-svg").first.wait_for()
+        return plot
+
+    def traces(self, key, meta=None):
+        """What the chart with this key is drawing, as dictionaries: all of it, or the traces marked `meta`."""
+        return [trace for trace in self.plot(key).evaluate(_TRACES) if meta in (None, trace.get("meta"))]
+
+    def click_chart(self, key, x, y):
+        """Click a point of a chart, given on its axes."""
+        plot = self.plot(key)
+        plot.scroll_into_view_if_needed()
+        left, top = plot.evaluate(
+            """(plot, [x, y]) => {
+                const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
+                return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
+            }""",
+            [x, y],
+        )
+        self.page.mouse.move(left, top, steps=3)
+        self.page.wait_for_timeout(150)
+        self.page.mouse.click(left, top)
+        self.settle()
