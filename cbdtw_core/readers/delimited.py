@@ -57,7 +57,7 @@ def read_text(text: str, name: str, choices: Choices, separator: str | None = No
     if choices.transpose:
         text, separator = _transposed(text, separator, name), "\t"
         lines = _head(text)
-    rows = list(split(lines, separator))
+    rows = _rows(lines, separator)
     limits.check_table(name, text.count("\n") + 1, max(1, *map(len, rows[-3:])))
     layout = find_layout(rows, name, choices.header, spaced=separator == SPACE)
     data = rows[layout.start :]
@@ -73,6 +73,17 @@ def read_text(text: str, name: str, choices: Choices, separator: str | None = No
 
 def _head(text: str) -> list[str]:
     return text.split("\n", _HEAD_LINES)[:_HEAD_LINES]
+
+
+def _rows(lines: list[str], separator: str) -> list[list[str]]:
+    rows = list(split(lines, separator))
+    if separator == SPACE:
+        # Aligned headings may hold single spaces, as in "Flow rate  Tank level".
+        for number, line in enumerate(lines):
+            headings = re.split(r"\s{2,}", line.strip())
+            if len(rows[number]) > len(headings) == len(rows[-1]) > 1 and kind_of(headings[-1]) == "text":
+                rows[number] = headings
+    return rows
 
 
 def _transposed(text: str, separator: str, name: str) -> str:
@@ -106,6 +117,9 @@ def _without_remarks(
         if line.strip(separator + SPACE) and f"\n{line}\n" in body:
             body = body.replace(f"\n{line}\n", "\n\n")
             notes.append(f"Repeats of the line {line[:60]!r} were left out.")
+    # A row of separators is blank, whereas a row of NA is a gap.
+    mark = re.escape(separator)
+    body = re.sub(rf'\n[" ]*+{mark}["{mark} ]*+(?=\n)', "\n", body)
     lines = body.rsplit("\n", _HEAD_LINES)
     while len(lines) > 1:
         [row] = split(lines[-1:], separator)
@@ -160,8 +174,7 @@ def _parse(
         for column, heading in enumerate(layout.headings)
         if heading not in ("", UNNAMED) or not blank[:, column].all()
     ]
-    frame = frame.iloc[:, kept].set_axis([names[column] for column in kept], axis="columns")
-    return frame[~blank.all(axis=1)] if blank.all(axis=1).any() else frame
+    return frame.iloc[:, kept].set_axis([names[column] for column in kept], axis="columns")
 
 
 def _refuse_ragged(body: str, layout: Layout, separator: str, name: str) -> None:

@@ -26,7 +26,8 @@ def find_separator(lines: list[str], decimal: str | None) -> str:
         return 2 * sum(bool(re.search(pattern, line)) for line in bare) > len(bare)
 
     for separator in ";|":
-        if in_most(re.escape(separator)):
+        cells = (cell for line in bare for cell in line.split(separator))
+        if in_most(re.escape(separator)) and any(kind_of(cell) == "number" for cell in cells):
             return separator
     # Tabs that line columns up come in runs of varying length, or mixed with spaces.
     if in_most(r"[^,]\t"):

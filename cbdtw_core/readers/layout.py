@@ -12,8 +12,8 @@ _UNIT = re.compile(
     r"|-|[(\[].*[)\]]|[^\s(\[]{0,4}[/°%²³^]\S{0,4}|[kmcµunMGh]?(m|s|g|V|A|W|N|Pa|Hz|K|T|J|l|L|bar|rad|Nm)|C|F|deg\w*|sec|min|h|rpm"
     r"|psi|ppm|px|dB|units?|a\.u\.|\w*(second|meter|metre|volt|celsius)s?"
 )
-# A spreadsheet's error values start with # too.
-COMMENT_MARK = re.compile(r"[ \t]*(#+(?!#|N/A|NV|DIV/0|VALUE|NUM|REF|NAME|\d)|%+|//) *")
+# A spreadsheet's error value starts with # too, as may the text that begins a row of numbers.
+COMMENT_MARK = re.compile(r"[ \t]*(#+(?!#|N/A|NV|DIV/0|VALUE|NUM|REF|NAME|[^\s,;]+[,;\t]-?\d)|%+|//) *")
 UNNAMED = "Unnamed: 0"
 """pandas' name for a first column with no heading, which is where it writes row numbers."""
 # Column types are judged on this many rows from the end of the sample.
@@ -79,6 +79,8 @@ def find_layout(rows: list[list[str]], name: str, header: bool | None, spaced: b
         if _counts_columns(headings):
             notes.append("The first row numbers the columns, and was left out.")
             headings = ["" if cell else "index" for cell in headings]
+    elif header is None and not headings and width > 2 and _counts_columns(rows[start]):
+        notes.append("The first row was read as data. If it numbers the columns, set header to true.")
     elif header is None and 2 * count_kinds(headings, typed)[0] >= len(typed) > 0:
         raise _unclear_first_row(headings, name)
     if headings and len(headings) <= max(typed, default=0):
@@ -90,13 +92,17 @@ def find_layout(rows: list[list[str]], name: str, header: bool | None, spaced: b
     return Layout(start, width, headings + [""] * (width - len(headings)), typed, tuple(notes))
 
 
+def _is_comment(row: list[str]) -> bool:
+    return bool(COMMENT_MARK.match(",".join(row[:2])))
+
+
 def _has_values(row: list[str]) -> bool:
-    return any(kind_of(cell) in ("number", "stamp") for cell in row) and not COMMENT_MARK.match(row[0])
+    return any(kind_of(cell) in ("number", "stamp") for cell in row) and not _is_comment(row)
 
 
 def _header_row(rows: list[list[str]], candidates: dict[int, list[str]]) -> int | None:
     """The last candidate that is not a row of units. A comment counts only where there is nothing else."""
-    numbers = [number for number in candidates if not COMMENT_MARK.match(rows[number][0])] or list(candidates)
+    numbers = [number for number in candidates if not _is_comment(rows[number])] or list(candidates)
     if len(numbers) > 1 and _are_units(candidates[numbers[-1]], candidates[numbers[-2]]):
         numbers.pop()
     return numbers[-1] if numbers else None
@@ -110,7 +116,7 @@ def _is_typed(body: list[list[str]], column: int) -> bool:
 def _first_data_row(rows: list[list[str]], typed: list[int]) -> int:
     def is_plain(row: list[str]) -> bool:
         values, texts = count_kinds(row, typed)
-        return not texts and 2 * values > len(typed) and not COMMENT_MARK.match(row[0])
+        return not texts and 2 * values > len(typed) and not _is_comment(row)
 
     start = next((number for number, row in enumerate(rows) if is_plain(row)), len(rows) - 1)
     # Rows with gaps or slips may precede the first plain one. Under a header, any row with a value is data.
@@ -118,7 +124,7 @@ def _first_data_row(rows: list[list[str]], typed: list[int]) -> int:
         (number for number in range(start) if count_kinds(rows[number], typed) == (0, len(typed))), start
     )
     for number in reversed(range(start)):
-        if not any(row := rows[number]) or COMMENT_MARK.match(row[0]):
+        if not any(row := rows[number]) or _is_comment(row):
             continue
         values, texts = count_kinds(row, typed)
         is_full = len(row) > max(typed, default=0)

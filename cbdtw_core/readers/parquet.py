@@ -23,7 +23,9 @@ def read(file: File, choices: Choices) -> list[Series]:
         sum(chunk.num_values for chunk in chunks),
     )
     limits.check_unpacked(file.name, max(stored, 8 * values))
-    table = pyarrow.parquet.ParquetFile(io.BytesIO(file.data), read_dictionary=metadata.schema.names)
+    # A long text that repeats stays one copy.
+    texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
+    table = pyarrow.parquet.ParquetFile(io.BytesIO(file.data), read_dictionary=list(texts))
     frame = table.read().to_pandas()
     if choices.transpose:
         return read_text(

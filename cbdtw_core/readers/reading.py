@@ -44,7 +44,7 @@ def read_series(
     if len(data) > 1:
         raise InputError(
             f"{data.name} holds {len(data):,} series ({_listed([member.name for member in data], 3)}). "
-            "Open it as a collection, set sheet to one sheet or variable, or give an id column the role ignore."
+            "Open it as a collection, set sheet to one of its parts, or give an id column the role ignore."
         )
     return replace(data[0], notes=tuple(dict.fromkeys(data[0].notes + data.notes)))
 

@@ -55,6 +55,8 @@ def from_frame(
         notes += (
             "The first column rises evenly and is kept as a channel. If it is time, give it that role.",
         )
+    if assigned.get("column 1") == "ignore" and len(having["channel"]) > len(frame):
+        notes += ("The table is wider than it is long. If its first column names channels, transpose it.",)
 
     members = []
     for group in groups:

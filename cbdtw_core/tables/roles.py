@@ -34,6 +34,7 @@ _FLAG = re.compile(
 )
 _PEN = re.compile(r"(pen|button) ?(state|status|down|up)?|stroke( id| no| number)?")
 _REMARK = re.compile(r"(note|comment|remark|description|annotation)s?")
+_CALENDAR = {"year", "month", "day", "hour", "minute", "second"}
 # Fewer rows than this can count 1, 2, 3 by chance.
 _SURE_COUNT = 10
 
@@ -51,9 +52,9 @@ def assign(columns: list[TableColumn], chosen: Mapping[str, str]) -> dict[str, s
         if role not in ROLES:
             raise InputError(f"{name} cannot have the role {role!r}. Choose among {', '.join(ROLES)}.")
     roles = {column.name: chosen[column.name] for column in columns if column.name in chosen}
-    has_position = {"x", "y"} <= {column.words for column in columns}
+    names = {column.words for column in columns}
     for column in columns:
-        if column.name not in roles and (named := _by_name(column, has_position)):
+        if column.name not in roles and (named := _by_name(column, names)):
             roles[column.name] = named
     groups = group_rows(
         [column for column in columns if roles.get(column.name) == "id"], len(columns[0].cells)
@@ -90,8 +91,10 @@ def group_rows(ids: list[TableColumn], count: int) -> list[Ints]:
     return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
 
 
-def _by_name(column: TableColumn, has_position: bool) -> str | None:
-    if has_position and _PEN.fullmatch(column.words) and column.is_discrete:
+def _by_name(column: TableColumn, names: set[str]) -> str | None:
+    if column.words in _CALENDAR and len(names & _CALENDAR) > 1 and column.is_discrete:
+        return "ignore"
+    if {"x", "y"} <= names and _PEN.fullmatch(column.words) and column.is_discrete:
         return "pen"
     if _LABEL.fullmatch(column.words) and column.is_discrete:
         return "label"

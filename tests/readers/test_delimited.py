@@ -54,6 +54,12 @@ NAMED = {
     "write.table": prefixed('"x" "y"', ['"1" ', '"2" ', '"3" ', '"4" '], ROWS.replace(",", " ")),
     "numbered with #": prefixed("#,x,y", ["1,", "2,", "3,", "4,"]),
     "dates": prefixed("when,x,y", [f"{day}.01.2024 10:00," for day in (11, 12, 13, 14)]),
+    "separators in text": prefixed("remark,x,y", ["a;b|c,"] * 4),
+    "hash signs in text": prefixed("colour,x,y", ["#ff0,", "red,", "#ff0,", "red,"]),
+    "calendar": prefixed("Year,Month,x,y", ["2023,11,", "2023,12,", "2024,1,", "2024,2,"]),
+    "aligned headings": prefixed(
+        "Time of day  x  y", [f"10:0{n}  " for n in range(4)], ROWS.replace(",", "  ")
+    ),
     "line break in a cell": prefixed("remark,x,y", ['"two\nlines",', "a,", ",", "b,"]),
 }
 NAMELESS = {
@@ -166,6 +172,11 @@ def test_huge_offsets_and_tiny_units_keep_every_digit(upload):
 
 def test_a_decimal_mark_that_first_appears_late_is_found(upload):
     assert read_series(upload("x;y\n" + "0;0\n" * 300 + "1,234;5")).values[-1].tolist() == [1.234, 5]
+
+
+@pytest.mark.parametrize("content", ["x,y\n1,1\nNA,NA\n3,3", 'x\n1\n""\n3'])
+def test_a_row_of_missing_values_is_a_gap(upload, content):
+    assert read_series(upload(content)).values[:, 0].tolist() == [1, 2, 3]
 
 
 def test_a_gzipped_table_is_unpacked(upload):

@@ -192,6 +192,12 @@ def test_variables_make_collections_and_tables(upload, extension, save):
     assert (series.channels, series.values.tolist()) == (("x", "y"), VALUES.tolist())
 
 
+def test_parquet_keeps_typed_ids_labels_and_times(upload):
+    frame = FRAME.assign(id=7, label="007", when=pd.date_range("2024", periods=3, tz="UTC"), tags=[["a"]] * 3)
+    series = read_series(upload(saved(frame.to_parquet), "a.parquet"))
+    assert (series.channels, series.label, np.diff(series.time).tolist()) == (("x", "y"), "007", [86400] * 2)
+
+
 def test_an_array_takes_roles(upload):
     series = read_series(upload(EXAMPLES[".npy"], "a.npy"), roles={"column 2": "time"})
     assert (series.values[:, 0].tolist(), series.time.tolist()) == ([1.5, 3, 2], [4, 5, 7])
