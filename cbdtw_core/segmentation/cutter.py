@@ -9,6 +9,7 @@ from cbdtw_core.pca import analyse
 from cbdtw_core.prepare import Prepared, resample
 from cbdtw_core.segmentation.bottom_up import BottomUp
 from cbdtw_core.segmentation.costs import COSTS
+from cbdtw_core.segmentation.hidden_states import HiddenStates
 from cbdtw_core.segmentation.optimal import Optimal
 from cbdtw_core.segmentation.result import Segmentation
 from cbdtw_core.segmentation.search import Search
@@ -34,6 +35,13 @@ SEGMENTERS = offer(
         ),
         "equal": Segmenter(
             "Equal", "Pieces of equal length: shows what segmentation is worth.", Search, takes_cost=False
+        ),
+        "hmm": Segmenter(
+            "Hidden states",
+            "Runs of a hidden Markov model's likeliest states: the data decide how many segments.",
+            HiddenStates,
+            takes_count=False,
+            takes_cost=False,
         ),
     },
 )

@@ -1,0 +1,1 @@
+"""Models of one series: autocorrelation, autoregression, ARIMA, mixtures and hidden Markov models."""
