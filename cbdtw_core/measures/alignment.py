@@ -23,7 +23,7 @@ class Alignment:
         path: k × 2, the matched items in order.
         segmentations: A's and B's; empty for the measures that compare samples.
         prepared: A and B with their values after preparation.
-        parts: the distance split into parts that add up to it, for CbDTW+.
+        weights: k, how many times each cell of the path counts.
         description: the fitted way of turning each series into items.
         settings: what it was computed with.
         notes: what was done to the series.
@@ -36,7 +36,7 @@ class Alignment:
     path: Ints
     segmentations: tuple[Segmentation, ...]
     prepared: tuple[Prepared, Prepared]
-    parts: dict[str, float]
+    weights: Floats
     description: Description
     settings: Settings
     notes: tuple[str, ...]
@@ -57,6 +57,13 @@ class Alignment:
             return tuple(each.edges for each in self.segmentations)
         pairs = zip(self.prepared, self.local.shape, strict=True)
         return tuple(each.place(np.arange(count + 1), count) for each, count in pairs)
+
+    @property
+    def parts(self) -> dict[str, float]:
+        """The distance split into named parts that add up to it, for CbDTW+; otherwise empty."""
+        first, second = self.pieces
+        parts = self.description.parts(first, second, self.path)
+        return {name: float(amounts @ self.weights) for name, amounts in parts.items()}
 
     @property
     def along_path(self) -> Floats:

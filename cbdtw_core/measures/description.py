@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from cbdtw_core.series import Series
+from cbdtw_core.series import Floats, Ints, Series
 from cbdtw_core.settings import Settings
 from cbdtw_core.warping.local import Items, Local
-from cbdtw_core.warping.pair import Warping
 
 
 class Stored(NamedTuple):
@@ -23,6 +22,7 @@ class Description:
     """Fitted once to the stored series, then applied to any series' Prepared or Segmentation."""
 
     local: Local
+    notes: tuple[str, ...] = ()
 
     def __init__(self, stored: Stored) -> None:
         raise NotImplementedError
@@ -30,12 +30,19 @@ class Description:
     def __call__(self, piece: Any) -> Items:
         raise NotImplementedError
 
+    def many(self, pieces: Sequence[Any]) -> list[Items]:
+        return [self(piece) for piece in pieces]
+
+    def taught(self, labels: Sequence[str | None]) -> "Description":
+        """The description that these labels for the stored series would have given, if it learns from any."""
+        return self
+
     def working(self, a: Any, b: Any, i: int, j: int) -> str:
         """The sum, in LaTeX, that gives the local distance between item i of `a` and item j of `b`."""
         raise NotImplementedError
 
-    def parts(self, a: Any, b: Any, warping: Warping) -> dict[str, float]:
-        """The distance split into named parts that add up to it, where the measure has any."""
+    def parts(self, a: Any, b: Any, cells: Ints) -> dict[str, Floats]:
+        """The local distances of k × 2 cells, split into named parts that add up to them, where the measure has any."""
         return {}
 
 

@@ -30,17 +30,29 @@ class Fit:
     the scaling, and each series' search for cuts.
     """
 
-    def __init__(self, stored: Sequence[Series], settings: Settings, cache: Cache | None = None) -> None:
-        self.stored, self.settings, self._cache = tuple(stored), settings, cache or Cache(0)
-        self.scaling = settings.scaling
-        if self.scaling == "auto":
-            self.scaling = self.measure.pen_scaling if all(series.is_pen for series in stored) else "dataset"
-        steps = Settings(**{step: getattr(settings, step) for step in STEPS}).but(scaling=self.scaling)
+    def __init__(
+        self,
+        stored: Sequence[Series],
+        settings: Settings,
+        cache: Cache | None = None,
+        pieces: Sequence[Piece] | None = None,
+    ) -> None:
+        """`pieces` are the stored series' own, from a caller who already has them."""
+        self.stored, self.settings, self._cache, self._pieces = (
+            tuple(stored),
+            settings,
+            cache or Cache(0),
+            pieces,
+        )
+        is_pen, automatic = all(series.is_pen for series in stored), settings.scaling == "auto"
+        self.scaling = (self.measure.pen_scaling if is_pen else "dataset") if automatic else settings.scaling
+        derived = settings.derived or (self.measure.pen_derived if is_pen else ())
+        steps = Settings(**{step: getattr(settings, step) for step in STEPS}).but(
+            scaling=self.scaling, derived=derived
+        )
         self.preparation = self._cache.get((self.stored, steps), lambda: Preparation(self.stored, steps))
+        self._cutting = settings.but(segmenter=self.measure.segmenter or settings.segmenter)
         self.rule = Rule.of(settings) if self.measure.pairing == "warp" else LOCK_STEP
-        self._pieces: Sequence[Piece] | None = None
-        if self.measure.by_planes:
-            self._refuse_meaningless_planes()
 
     @property
     def measure(self) -> Measure:
@@ -61,15 +73,28 @@ class Fit:
             )
         return asked or min(2, self.most_components)
 
+    @property
+    def learns(self) -> bool:
+        return self.settings.learn and self.measure.learns
+
     @cached_property
     def description(self) -> Description:
+        return (
+            self.untaught.taught([series.label for series in self.stored]) if self.learns else self.untaught
+        )
+
+    @cached_property
+    def untaught(self) -> Description:
+        """The description before it has seen any label."""
+        if self.measure.by_planes:
+            self._refuse_meaningless_planes()
         components = self.components if self.measure.items != "samples" else 0
         stored = Stored(self.stored, self.stored_pieces, self.preparation.channels, components, self.settings)
         description, self._pieces = self.measure.describe(stored), None
         return description
 
     def cutter(self, series: Series) -> Cutter:
-        settings, components = self.settings, self.components
+        settings, components = self._cutting, self.components
         key = (self.preparation, series, components, settings.cost, settings.segmenter, settings.states)
         return self._cache.get(key, lambda: Cutter(self.preparation(series), components, settings))
 
@@ -78,9 +103,11 @@ class Fit:
 
     def piece(self, series: Series, *, once: bool = False) -> Piece:
         """The series as this measure describes it. What is needed only `once` stays out of the cache."""
+        if self.measure.by_planes:
+            self._refuse_meaningless_planes()
         if self.measure.items == "segments":
             cutter = (
-                Cutter(self.preparation(series), self.components, self.settings)
+                Cutter(self.preparation(series), self.components, self._cutting)
                 if once
                 else self.cutter(series)
             )
@@ -97,10 +124,6 @@ class Fit:
             self._pieces = self.pieces(self.stored, progress)
         return self._pieces
 
-    def adopt_pieces(self, pieces: Sequence[Piece] | None) -> None:
-        """Take the stored series' pieces from someone who already has them."""
-        self._pieces = pieces
-
     def notes(self, pieces: Sequence[Piece]) -> tuple[str, ...]:
         """What was done to many series, each thing said once with its count."""
         counts = Counter(note for piece in pieces for note in piece.notes[len(piece.series.notes) :])
@@ -112,12 +135,12 @@ class Fit:
         return tuple(dict.fromkeys((*self.preparation.notes, *named)))
 
     def stack(self, pieces: Sequence[Piece]) -> batch.Stack:
-        return batch.Stack.of([self.description(piece) for piece in pieces])
+        return batch.Stack.of(self.description.many(pieces))
 
     def distances(
         self, a: batch.Stack, b: batch.Stack, progress: Progress = quietly, executor: Executor | None = None
     ) -> Floats:
-        matrix = batch.distances(a, b, self.description.local, self.rule, progress, executor)
+        matrix = batch.distances(a, b, self.untaught.local, self.rule, progress, executor)
         if self.measure.pairing == "mean":
             matrix /= a.starts[1]
         return matrix
@@ -140,10 +163,10 @@ class Fit:
             path=warping.path,
             segmentations=tuple(piece for piece in (one, other) if isinstance(piece, Segmentation)),
             prepared=(_prepared(one), _prepared(other)),
-            parts=self.description.parts(one, other, warping),
+            weights=warping.weights,
             description=self.description,
             settings=self.settings,
-            notes=self.pair_notes((one, other)),
+            notes=self.pair_notes((one, other)) + self.description.notes,
         )
 
     def _divisor(self, items: Items) -> int:

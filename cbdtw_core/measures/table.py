@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cbdtw_core.measures.description import Description, Stored
+from cbdtw_core.measures.plus import Plus
 from cbdtw_core.measures.samples import ResampledSamples, Samples
 from cbdtw_core.measures.similarities import by_similarity
 from cbdtw_core.settings import CHOICES, Choice, Settings, offer
@@ -19,6 +20,9 @@ class Measure(Choice):
         describe: fits the description to the stored series.
         by_planes: whether only principal axes are compared, which needs a dimension to spare.
         pen_scaling: what scaling "auto" means for pen data.
+        pen_derived: the channels that it derives for pen data, unless the settings name some.
+        learns: whether it can learn from labels.
+        segmenter: the one that it always uses, if it ignores the settings'.
     """
 
     items: Literal["series", "segments", "samples"]
@@ -26,6 +30,9 @@ class Measure(Choice):
     describe: Callable[[Stored], Description]
     by_planes: bool = True
     pen_scaling: str = "none"
+    pen_derived: tuple[str, ...] = ()
+    learns: bool = False
+    segmenter: str | None = None
 
 
 MEASURES = offer(
@@ -33,6 +40,18 @@ MEASURES = offer(
     {
         "cbdtw": Measure(
             "CbDTW", "Warps the segments' planes against each other.", "segments", "warp", by_similarity
+        ),
+        "cbdtw+": Measure(
+            "CbDTW+",
+            "Ours, not the paper's: also compares where segments lie, which way they run, and the whole series.",
+            "segments",
+            "warp",
+            Plus,
+            by_planes=False,
+            pen_scaling="series",
+            pen_derived=("velocity", "speed"),
+            learns=True,
+            segmenter="equal",
         ),
         "segpca": Measure(
             "SegPCA", "Compares segment i's plane with segment i's.", "segments", "mean", by_similarity
@@ -65,4 +84,4 @@ def title(settings: Settings) -> str:
     measure = MEASURES[settings.measure]
     if measure.by_planes and settings.similarity != "pca":
         return f"{measure.title} ({CHOICES['similarity'][settings.similarity].title})"
-    return measure.title
+    return f"{measure.title} (learned)" if measure.learns and settings.learn else measure.title

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cbdtw_core.compute.jit import kernel
-from cbdtw_core.series import Floats
+from cbdtw_core.series import Floats, Ints
 
 
 def resample(values: Floats, length: int) -> Floats:
@@ -17,6 +17,11 @@ def resample(values: Floats, length: int) -> Floats:
     resampled = np.empty((length, values.shape[1]))
     _interpolate(np.require(values, np.float64, "CW"), resampled)
     return resampled
+
+
+def evenly(count: int, most: int) -> Ints:
+    """At most `most` of range(count), evenly spaced."""
+    return np.arange(min(count, most)) * count // min(count, most)
 
 
 @kernel

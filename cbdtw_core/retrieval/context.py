@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cbdtw_core.prepare.resampling import evenly
 from cbdtw_core.retrieval.index import Index
-from cbdtw_core.series import Floats, Ints, Series
+from cbdtw_core.series import Floats, Series
 
 QUERIES = 64
 MAP_SIDE = 1500
@@ -26,7 +27,7 @@ def populations(index: Index) -> Populations:
     """The distances from some labelled series, evenly spread, to all the other labelled ones."""
     labels = np.array(index.data.labels, dtype=object)
     known = np.flatnonzero([label is not None for label in labels])
-    queries = known[spread(len(known), QUERIES)]
+    queries = known[evenly(len(known), QUERIES)]
     distances = index.distances([index.data[query] for query in queries])[:, known]
     same = labels[queries, None] == labels[known]
     return Populations(distances[same & (queries[:, None] != known)], distances[~same])
@@ -49,7 +50,7 @@ def cluster(index: Index) -> Clustering:
     from scipy.cluster.hierarchy import leaves_list, linkage
     from scipy.spatial.distance import squareform
 
-    members = [index.data[position] for position in spread(len(index), MAP_SIDE)]
+    members = [index.data[position] for position in evenly(len(index), MAP_SIDE)]
     stack = index.fit.stack(index.fit.pieces(members))
     distances = index.fit.distances(stack, stack)
     merges = linkage(squareform((distances + distances.T) / 2, checks=False), "average")
@@ -66,8 +67,3 @@ def cluster(index: Index) -> Clustering:
         np.take(places, children).repeat(2, axis=1),
         np.column_stack([corners[:, 0], merges[:, 2], merges[:, 2], corners[:, 1]]),
     )
-
-
-def spread(count: int, most: int) -> Ints:
-    """At most `most` of range(count), evenly spaced."""
-    return np.arange(min(count, most)) * count // min(count, most)

@@ -1,18 +1,26 @@
 """Leave-one-out retrieval over a labelled collection."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from time import perf_counter
 
-from cbdtw_core.compute.parallel import Progress, quietly
+import numpy as np
+
+from cbdtw_core import limits
+from cbdtw_core.compute.parallel import Progress, quietly, within
 from cbdtw_core.dataset import Dataset, SeriesLike, as_dataset
 from cbdtw_core.errors import InputError
-from cbdtw_core.measures.fit import Piece
-from cbdtw_core.retrieval.index import Index
+from cbdtw_core.measures import Fit
 from cbdtw_core.retrieval.scores import Retrieval, recalls, score
+from cbdtw_core.series import Floats, Ints
 from cbdtw_core.settings import Settings
+from cbdtw_core.warping.batch import Stack
+from cbdtw_core.warping.local import Items
+
+_FOLDS = 5
+_STRIP_CELLS = 8_000_000
 
 
 def evaluate(
@@ -21,37 +29,82 @@ def evaluate(
     *,
     progress: Progress = quietly,
     executor: Executor | None = None,
-    _pieces: Sequence[Piece] | None = None,
 ) -> Retrieval:
     """Use each labelled series in turn as the query against all the other labelled ones.
 
     Unlabelled series take no part, in the fit or the ranking. The distance matrix is computed in
-    tiles, on `executor` if one is given, and is never held whole if it is large.
+    tiles, on `executor` if one is given, and is never held whole if it is large. With `learn`,
+    the queries are taken in five folds, each ranked by a model that has not seen that fold's labels.
 
     >>> data = Dataset.from_arrays([[0, 1, 2], [0, 1, 3], [2, 1, 0], [3, 1, 0]], ["up", "up", "down", "down"])
     >>> evaluate(data, Settings(measure="dtw"))
     <Retrieval by dtw: mAP 1.000, accuracy 1.000, 4 queries>
     """
-    started, data, settings = perf_counter(), as_dataset(data), settings or Settings()
+    started, data = perf_counter(), as_dataset(data)
     members = labelled(data)
-    index = Index(members, settings, progress=progress, _pieces=_pieces)
-    scores = score(index.strips(progress=progress, executor=executor), members.labels)
-    labels, notes = [str(label) for label in members.labels], index.notes
-    if unlabelled := len(data) - len(members):
-        notes += (f"{unlabelled:,} series have no label and were left out.",)
-    if alone := len(members) - len(scores.queries):
-        notes += (f"{alone:,} series are alone in their class, and were ranked but not used as queries.",)
+    result = rank(Fit(members, settings or Settings()), progress, executor)
+    unlabelled = len(data) - len(members)
+    notes = (f"{unlabelled:,} series have no label and were left out.",) if unlabelled else ()
+    return replace(
+        result,
+        left_out=result.left_out + unlabelled,
+        seconds=perf_counter() - started,
+        notes=(*data.notes, *notes, *result.notes),
+    )
+
+
+def rank(fit: Fit, progress: Progress = quietly, executor: Executor | None = None) -> Retrieval:
+    """Evaluate a fit on its own stored series, which all have labels."""
+    started, labels = perf_counter(), [str(series.label) for series in fit.stored]
+    pieces = fit.stored_pieces(progress)
+    notes = list(fit.notes(pieces))
+
+    def strips() -> Iterator[tuple[Ints, Floats]]:
+        folds = _folds(labels) if fit.learns else [np.arange(len(labels))]
+        for done, fold in enumerate(folds):
+            share, hidden = within(progress, done / len(folds), (done + 1) / len(folds)), set(fold.tolist())
+            description = (
+                fit.untaught.taught([None if k in hidden else label for k, label in enumerate(labels)])
+                if fit.learns
+                else fit.untaught
+            )
+            notes.extend(description.notes)
+            yield from _rows(fit, description.many(pieces), fold, share, executor)
+
+    scores = score(strips(), labels)
+    if alone := len(labels) - len(scores.queries):
+        notes.append(f"{alone:,} series are alone in their class, and were ranked but not used as queries.")
     return Retrieval(
         recall=recalls(),
         precision=scores.precisions.mean(axis=0),
         average_precisions=scores.average_precisions,
         labels=tuple(labels[query] for query in scores.queries),
         predictions=tuple(labels[neighbour] for neighbour in scores.nearest),
-        left_out=unlabelled + alone,
+        left_out=alone,
         seconds=perf_counter() - started,
-        settings=settings,
-        notes=notes,
+        settings=fit.settings,
+        notes=tuple(dict.fromkeys(notes)),
     )
+
+
+def _folds(labels: Sequence[str]) -> list[Ints]:
+    """Each class dealt out over the folds in turn."""
+    order = np.argsort(labels, kind="stable")
+    return [order[fold::_FOLDS] for fold in range(min(_FOLDS, len(labels)))]
+
+
+def _rows(
+    fit: Fit, items: Sequence[Items], queries: Ints, progress: Progress, executor: Executor | None
+) -> Iterator[tuple[Ints, Floats]]:
+    """The queries' rows of the distance matrix, with their positions, as many at a time as may be kept."""
+    stored, count = Stack.of(items), len(items)
+    if len(queries) == count and count**2 <= limits.MAX_MATRIX_CELLS:
+        yield queries, fit.distances(stored, stored, progress, executor)
+        return
+    parts = np.array_split(queries, -(-len(queries) * count // _STRIP_CELLS))
+    for done, part in enumerate(parts):
+        share = within(progress, done / len(parts), (done + 1) / len(parts))
+        yield part, fit.distances(Stack.of([items[query] for query in part]), stored, share, executor)
 
 
 def labelled(data: Dataset) -> Dataset:

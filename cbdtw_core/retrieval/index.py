@@ -1,22 +1,19 @@
 """A collection, fitted and described once, that answers queries."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
 
 from cbdtw_core import limits
-from cbdtw_core.compute.parallel import Progress, quietly, within
+from cbdtw_core.compute.parallel import Progress, quietly
 from cbdtw_core.dataset import SeriesLike, as_dataset, as_series
 from cbdtw_core.errors import InputError
 from cbdtw_core.measures import Alignment, Fit
-from cbdtw_core.measures.fit import Piece
 from cbdtw_core.segmentation import Segmentation
-from cbdtw_core.series import Floats, Ints, Series
+from cbdtw_core.series import Floats, Series
 from cbdtw_core.settings import Settings
-
-_STRIP_CELLS = 8_000_000
 
 
 class Neighbour(NamedTuple):
@@ -44,14 +41,12 @@ class Index:
         settings: Settings | None = None,
         *,
         progress: Progress = quietly,
-        _pieces: Sequence[Piece] | None = None,
     ) -> None:
         self.data = as_dataset(data)
         self.fit = Fit(self.data, settings or Settings())
-        self.fit.adopt_pieces(_pieces)
         pieces = self.fit.stored_pieces(progress)
         self._stack = self.fit.stack(pieces)
-        self.notes = (*self.data.notes, *self.fit.notes(pieces))
+        self.notes = (*self.data.notes, *self.fit.notes(pieces), *self.fit.description.notes)
 
     def __len__(self) -> int:
         return len(self.data)
@@ -73,21 +68,6 @@ class Index:
         """N × N: the distance between each two stored series."""
         check_pairwise(len(self))
         return self.fit.distances(self._stack, self._stack, progress, executor)
-
-    def strips(
-        self, *, progress: Progress = quietly, executor: Executor | None = None
-    ) -> Iterator[tuple[Ints, Floats]]:
-        """The N × N matrix some rows at a time, each with their positions, in bounded memory."""
-        count = len(self)
-        if count**2 <= limits.MAX_MATRIX_CELLS:
-            yield np.arange(count), self.pairwise(progress=progress, executor=executor)
-            return
-        height = _STRIP_CELLS // count
-        for top in range(0, count, height):
-            part = self._stack.part(top, top + height)
-            strip = part._replace(order=np.arange(len(part.order)))
-            share = within(progress, top / count, min(top + height, count) / count)
-            yield part.order, self.fit.distances(strip, self._stack, share, executor)
 
     def nearest(self, query: SeriesLike, k: int = 5) -> list[Neighbour]:
         """The k stored series nearest to the query, nearest first."""

@@ -9,7 +9,7 @@ from cbdtw_core.compute.parallel import Progress, each, quietly, within
 from cbdtw_core.dataset import Dataset, SeriesLike, as_dataset
 from cbdtw_core.errors import InputError
 from cbdtw_core.measures import MEASURES, Fit
-from cbdtw_core.retrieval.evaluation import evaluate, labelled
+from cbdtw_core.retrieval.evaluation import labelled, rank
 from cbdtw_core.retrieval.scores import Retrieval
 from cbdtw_core.segmentation import COSTS, SEGMENTERS
 from cbdtw_core.settings import Settings
@@ -32,7 +32,7 @@ def sweep(
         cuts = _cut_all(Fit(members, way), counts, within(share, 0, 0.5))
         for step, (count, pieces) in enumerate(zip(counts, cuts, strict=True)):
             part = within(share, 0.5 + 0.5 * step / len(counts), 0.5 + 0.5 * (step + 1) / len(counts))
-            results.append(evaluate(members, way.but(segments=count), progress=part, _pieces=pieces))
+            results.append(rank(Fit(members, way.but(segments=count), pieces=pieces), part))
     return results
 
 
@@ -42,6 +42,8 @@ def ways_to_cut(settings: Settings) -> list[Settings]:
         raise InputError(
             f"{MEASURES[settings.measure].title} has no segments to sweep. Choose cbdtw or segpca."
         )
+    if fixed := MEASURES[settings.measure].segmenter:
+        return [settings.but(segmenter=fixed)]
     return [
         settings.but(segmenter=name, cost=cost)
         for name, segmenter in SEGMENTERS.items()

@@ -1,0 +1,33 @@
+import csv
+
+import numpy as np
+import pytest
+
+import cbdtw_core as cb
+from cbdtw_core.export import code, report, tables
+from tests import naive
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+x", "-x", "@SUM(A1)", "\t=x"])
+def test_a_name_never_becomes_a_formula(name):
+    for text in (
+        tables.matrix_csv(np.array([[-1.5]]), [name], [name]),
+        tables.table_csv([{"": name, name: -1.5}]),
+    ):
+        assert list(csv.reader(text.splitlines())) == [["", f"'{name}"], [f"'{name}", "-1.5"]]
+
+
+def test_a_name_never_becomes_code(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name, channel = "a'); raise SystemExit #.csv", "x'\"y"
+    np.savetxt(name, naive.walk(0, 50, 3), delimiter=";", header=f"{channel};v;w", comments="")
+    origin, settings = code.Origin("read_series", name), cb.Settings(channels=(channel, "v"))
+    exec(code.pair_code(origin, [origin, origin], settings), variables := {})
+    assert variables["result"].prepared[0].channels == (channel, "v")
+
+
+def test_a_name_never_becomes_markup():
+    hostile = "</script><img src=x>"
+    data = [cb.Series(naive.walk(k, 50, 2), (hostile, "y"), hostile, f"{hostile}{k % 2}") for k in range(4)]
+    assert "<img src=x" not in report.pair_report(cb.align(*data[:2]), {"CbDTW": 1.0}, hostile)
+    assert "<img src=x" not in report.comparison_report(hostile, [cb.evaluate(data)], hostile)
