@@ -1,0 +1,114 @@
+"""Which hidden state was the series in, and when?"""
+
+import streamlit as st
+
+from cbdtw_core.figures.lessons import states as figures
+from cbdtw_core.lessons import states
+from cbdtw_core.models.hmm import stationary
+from cbdtw_core.series import Series
+from cbdtw_core.ui import lesson, navigation, show
+from cbdtw_core.ui.channel_lesson import stage
+from cbdtw_core.ui.lesson import linked
+
+workspace = navigation.begin("Hidden states", "Which state was the series in, and when?")
+
+
+def fit(series: Series) -> states.Study:
+    count = st.slider("States", 2, 5, 3, **linked("count", "How many Gaussians each model may use."))
+    study = workspace.remember(("study", series, count), lambda: states.Study(series, count))
+    show.notes(study.notes)
+    return study
+
+
+def mixture() -> None:
+    with stage(workspace, states.EXAMPLES) as (series, picture):
+        study = fit(series)
+        st.latex(r"p(x) = \textstyle\sum_k \pi_k\, \mathcal N(x \mid \mu_k, \sigma_k)")
+        show.table(states.described(study.mixture.model), "mixture")
+    with picture:
+        caption = "A mixture fits bells to the histogram, and colours each sample by its value alone."
+        show.chart(figures.mixture_figure(study), caption, "mixture_chart")
+
+
+def memory() -> None:
+    with stage(workspace, states.EXAMPLES) as (series, picture):
+        study = fit(series)
+        st.latex(r"p(z_{t+1} = l \mid z_t = k) = A_{kl}")
+        st.markdown(
+            "A hidden Markov model is a mixture whose state z depends on the one before. The most probable "
+            f"state changes **{states.switches(study.mixture)}** times under the mixture, and "
+            f"**{states.switches(study.markov)}** times under the Markov model."
+        )
+    with picture:
+        caption = (
+            "Each band stacks the states' probabilities. The Markov model also hears a sample's neighbours."
+        )
+        show.chart(figures.posteriors_figure(study), caption, "posteriors_chart")
+
+
+def em() -> None:
+    with stage(workspace, states.EXAMPLES) as (series, picture):
+        study = fit(series)
+        st.markdown("**E:** share each sample among the states. **M:** refit each state to its share.")
+        st.latex(r"\gamma_{tk} = p(z_t = k \mid x_{1:T})")
+        st.latex(r"\mu_k = \textstyle\sum_t \gamma_{tk}\, x_t \,/\, \sum_t \gamma_{tk}")
+        first, last = (study.climb[step].passes.log_likelihood for step in (0, -1))
+        st.markdown(f"The log-likelihood climbs from **{first:,.1f}** to **{last:,.1f}**.")
+    with picture:
+        caption = "Drag the step: from a poor guess, each state's mean and deviation find their samples."
+        show.chart(figures.em_figure(study), caption, "em_chart")
+
+
+def passes() -> None:
+    with stage(workspace, states.EXAMPLES) as (series, picture):
+        study = fit(series)
+        about = "The sample to work out. It starts where the later samples matter most."
+        sample = st.slider("Sample t", 1, len(study.values), study.hindsight, **linked("t", about))
+        show.table(study.at(sample), "passes")
+    with picture:
+        caption = (
+            "α knows the samples up to t, and β those after it. γ is α × β, divided by that column's sum."
+        )
+        show.chart(figures.passes_figure(study, sample), caption, "passes_chart")
+        st.latex(r"\alpha_{t,l} \propto p(x_t \mid \mu_l, \sigma_l) \textstyle\sum_k \alpha_{t-1,k}\, A_{kl}")
+        st.latex(
+            r"\beta_{t,k} \propto \textstyle\sum_l A_{kl}\, p(x_{t+1} \mid \mu_l, \sigma_l)\, \beta_{t+1,l}"
+        )
+
+
+def chain() -> None:
+    with stage(workspace, states.EXAMPLES) as (series, picture):
+        transitions = fit(series).markov.model.transitions
+        st.latex(f"A = {states.matrix(transitions)}")
+        st.latex(rf"\pi = \pi A = {states.matrix(stationary(transitions))}")
+        st.markdown("Row k of A says where state k goes next. PageRank is the π of the web's links.")
+    with picture:
+        caption = (
+            "Drag the moves: the chain forgets its start, and the bars reach the stationary π (diamonds)."
+        )
+        show.chart(figures.chain_figure(transitions), caption, "chain_chart")
+
+
+def questions() -> None:
+    with stage(workspace, states.EXAMPLES) as (series, picture):
+        study = fit(series)
+        st.markdown("On all channels at once, this model cuts series for CbDTW.")
+        navigation.link("segments", "Choose Hidden states as the segmenter")
+    with picture:
+        caption = "The mixture's view. Change the series or the states, and the answers change with them."
+        show.chart(figures.mixture_figure(study), caption, "mixture_chart")
+    for question, answer in states.questions(study).items():
+        lesson.question(question, answer)
+
+
+lesson.steps(
+    {
+        "A mixture sees only the histogram": mixture,
+        "A Markov chain gives the states a memory": memory,
+        "EM, step by step": em,
+        "The forward and backward passes": passes,
+        "The transition matrix is a Markov chain": chain,
+        "Predict, then reveal": questions,
+    },
+    ["Mixture", "Memory", "EM", "Forward and backward", "Markov chain", "Questions"],
+)

@@ -81,12 +81,12 @@ def fit(columns: Floats, states: int, ridge: float) -> Step:
     return best if best.converged else _last(climb(best.model, columns, ridge), MOST_STEPS)
 
 
-def climb(model: Model, columns: Floats, ridge: float) -> Iterator[Step]:
+def climb(model: Model, columns: Floats, ridge: float, tolerance: float = TOLERANCE) -> Iterator[Step]:
     """The model, then each that EM makes of it, until they converge. `ridge` is added to every variance."""
     before = -np.inf
     while True:
         passes = expect(model, columns)
-        converged = passes.log_likelihood - before < TOLERANCE * columns.shape[1]
+        converged = passes.log_likelihood - before < tolerance * columns.shape[1]
         yield Step(model, passes, converged)
         if converged:
             return

@@ -36,10 +36,9 @@ def test_the_passes_and_the_likeliest_path_agree_with_hmmlearn(shape):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_em_steps_agree_with_hmmlearn(seed, monkeypatch):
-    monkeypatch.setattr(hmm, "TOLERANCE", -np.inf)
+def test_em_steps_agree_with_hmmlearn(seed):
     model, oracle, values, columns = example(seed, 3, 3)
-    steps = list(islice(hmm.climb(model, columns, 0.0), 6))
+    steps = list(islice(hmm.climb(model, columns, 0.0, -np.inf), 6))
     oracle.fit(values)
     assert_allclose([step.passes.log_likelihood for step in steps[:5]], oracle.monitor_.history)
     expected = oracle.startprob_, oracle.transmat_, oracle.means_, oracle.covars_

@@ -77,9 +77,10 @@ def test_runs_that_are_all_short_make_one_segment():
     assert runs(np.arange(20) % 2, 3)[0].tolist() == [0, 20]
 
 
-def test_a_fit_that_does_not_converge_says_so(process, monkeypatch):
-    monkeypatch.setattr(hmm, "TOLERANCE", -np.inf)
-    assert "had not converged" in cb.segment(process[0], HMM).notes[0]
+def test_a_fit_that_does_not_converge_says_so(monkeypatch):
+    monkeypatch.setattr(hmm, "MOST_STEPS", 2)
+    noise = np.random.default_rng(0).normal(size=(400, 3))
+    assert "had not converged after 2 steps" in cb.segment(noise, HMM).notes[0]
 
 
 def test_cbdtw_takes_the_varying_counts_and_segpca_says_that_it_cannot(process):

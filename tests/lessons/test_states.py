@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from cbdtw_core import InputError, Series
+from cbdtw_core.figures.lessons import states as figures
+from cbdtw_core.lessons import states
+from cbdtw_core.models import hmm
+from tests.figures import checked
+
+
+def study(name="Synthetic levels", count=3):
+    return states.Study(Series(states.EXAMPLES[name]()), count)
+
+
+def test_both_models_find_the_levels_in_order_and_in_their_units():
+    levels = study()
+    for step in (levels.mixture, levels.markov):
+        assert_allclose(step.model.means.ravel(), [2, 5, 8], atol=0.5)
+        assert_allclose(step.model.covariances.ravel() ** 0.5, 1, atol=0.25)
+
+
+@pytest.mark.parametrize(("name", "count"), [("Synthetic levels", 3), ("Synthetic calm and storm", 2)])
+def test_memory_steadies_the_states(name, count):
+    found = study(name, count)
+    assert states.switches(found.markov) < states.switches(found.mixture) / 3
+
+
+def test_without_memory_the_markov_model_is_no_steadier():
+    found = study("Synthetic, no memory")
+    assert states.switches(found.markov) == pytest.approx(states.switches(found.mixture), rel=0.15)
+
+
+def test_em_climbs_from_a_poor_guess_to_the_fit():
+    levels = study()
+    scores = [step.passes.log_likelihood for step in levels.climb]
+    assert np.diff(scores).min() > -1e-3
+    assert scores[0] + 100 < scores[-1] == pytest.approx(levels.markov.passes.log_likelihood, abs=0.1)
+
+
+def test_the_table_of_the_passes_can_be_checked_by_hand():
+    levels = study()
+    alpha, beta, product, gamma = np.array([list(row.values())[1:] for row in levels.at(levels.hindsight)]).T
+    assert_allclose(alpha * beta, product)
+    assert_allclose(product / product.sum(), gamma)
+    assert alpha.argmax() != gamma.argmax()
+
+
+def test_the_bells_add_up_to_a_density():
+    levels = np.linspace(-10, 20, 3001)
+    assert np.trapezoid(
+        states.components(study().mixture.model, levels).sum(axis=0), levels
+    ) == pytest.approx(1)
+
+
+def test_the_answers_follow_from_the_chain():
+    levels = study()
+    transitions = levels.markov.model.transitions
+    state = states.wander(transitions, 1000)[-1].argmax()
+    _, visited, length, _ = states.questions(levels).values()
+    assert visited.startswith(f"**State {state + 1}**")
+    assert length.startswith(f"**{round(1 / (1 - transitions[state, state]))} samples")
+
+
+def test_fewer_samples_than_states_get_a_plain_message():
+    with pytest.raises(InputError, match="only 3 samples"):
+        states.Study(Series([1, 2, 4]), 4)
+
+
+def test_a_model_that_does_not_converge_says_so(monkeypatch):
+    monkeypatch.setattr(hmm, "MOST_STEPS", 1)
+    assert "The mixture had not converged" in study().notes[0]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("values", "count", "note"),
+    [
+        (states.EXAMPLES["Synthetic levels"](), 5, ""),
+        (1e9 + np.random.default_rng(0).normal(size=100_000).cumsum(), 2, "first 5,000 samples"),
+        (np.full(40, 0.1), 3, "constant"),
+        (np.zeros(3), 2, "constant"),
+        ([1, 2, 4], 3, ""),
+        ([0] * 30 + [1e50] * 30, 4, ""),
+    ],
+    ids=["example", "long", "constant", "zeros", "three samples", "two values"],
+)
+def test_every_figure_is_valid_and_small(values, count, note):
+    found = states.Study(Series(values), count)
+    assert note in " ".join(found.notes)
+    assert "nan" not in str([states.questions(found), found.at(1), states.described(found.mixture.model)])
+    for figure in (
+        figures.mixture_figure(found),
+        figures.posteriors_figure(found),
+        figures.em_figure(found),
+        figures.passes_figure(found, found.hindsight),
+        figures.chain_figure(found.markov.model.transitions),
+    ):
+        assert len(checked(figure).to_json()) < 900_000
