@@ -1,0 +1,1 @@
+"""The lessons' examples and arithmetic. Nothing here draws."""

@@ -1,0 +1,106 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from cbdtw_core import InputError, Series
+from cbdtw_core.figures.lessons import pca as figures
+from cbdtw_core.lessons import pca
+from tests.figures import checked
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+MINE = Series(
+    np.random.default_rng(0).normal(size=(900, 3)).cumsum(axis=0) * [1, 50, 1e4], ("p", "<b>q", "r")
+)
+
+
+@pytest.mark.parametrize("cloud", [pca.ellipse(), pca.ellipse(123), pca.own(MINE, ["r", "p"], 2)])
+def test_variance_and_residual_trade_off_and_peak_on_the_first_axis(cloud):
+    sweep = pca.sweep(cloud)
+    assert [each.variance + each.residual for each in sweep] == approx([cloud.points.var(axis=0).sum()] * 37)
+    best = max(sweep, key=lambda each: each.variance)
+    assert best.angle == cloud.angle
+    assert [best.residual, best.variance] == approx(np.linalg.eigvalsh(np.cov(cloud.points.T, bias=True)))
+
+
+def test_flattening_loses_only_the_third_variance():
+    cloud = pca.pancake()
+    assert cloud.variances == approx([4, 1, 0.2])
+    assert cloud.flattened(0) == approx(cloud.points)
+    assert pca.Cloud.of(cloud.flattened()).variances == approx([4, 1, 0])
+
+
+def test_q_and_t2_average_what_theory_says():
+    cloud = pca.pancake()
+    probes = [pca.probe(cloud, scores) for scores in cloud.points @ cloud.axes.T]
+    assert np.mean([each.t2 for each in probes]) == approx(2)
+    assert np.mean([each.q for each in probes]) == approx(cloud.variances[2])
+
+
+@pytest.mark.parametrize("spin", [0, 45, 90])
+def test_similarity_follows_the_tilt_and_ignores_the_spin(spin):
+    for tilt in pca.TILTS:
+        planes = pca.planes(tilt, spin)
+        assert planes.angles == approx([0, tilt], abs=1e-4)
+        assert planes.similarity == approx((1 + np.cos(np.radians(tilt)) ** 2) / 2)
+
+
+def test_units_swing_the_first_axis_until_channels_are_scaled():
+    assert pca.people("m", False).angle == approx(90, abs=1)
+    assert pca.people("mm", False).angle < 5
+    for unit in pca.UNITS:
+        scaled = pca.people(unit, True)
+        assert (scaled.angle, scaled.shares[0]) == approx((45, (1 + 0.6) / 2))
+
+
+def test_puzzles_differ_and_have_round_answers():
+    clouds = [pca.puzzle(number) for number in range(1, 100)]
+    assert {cloud.angle for cloud in clouds} == {30, 45, 60, 120, 135, 150}
+    for cloud in clouds:
+        assert pca.similarity(cloud, pca.ellipse(0), 1) == approx(np.cos(np.radians(cloud.angle)) ** 2)
+
+
+@pytest.mark.parametrize(
+    ("series", "channels", "message"),
+    [
+        (Series([1, 2, 3]), ["channel 1"], "needs 2 channels.*has 1.*Data page"),
+        (MINE, ["p"], "Choose 1 more"),
+        (Series(np.ones((9, 2)), ("p", "q")), ["p", "q"], "constant.*Choose others"),
+    ],
+)
+def test_unsuitable_series_get_cause_and_remedy(series, channels, message):
+    with pytest.raises(InputError, match=message):
+        pca.own(series, channels, 2)
+
+
+def test_the_figures_are_valid_and_say_what_they_show():
+    def headlines(figure):
+        return [frame.layout.annotations[0].text for frame in checked(figure).frames]
+
+    five, solid = pca.Cloud.of(pca.FIVE_POINTS), pca.pancake()
+    assert [
+        "first principal" in text for text in headlines(figures.axis_figure(five, pca.sweep(five)))
+    ].index(True) == 9
+    assert f"{5 / 5.2:.1%}" in headlines(figures.flatten_figure(solid))[-1]
+    assert headlines(figures.tilt_figure([pca.planes(60)])) == ["s = (cos² 0° + cos² 60°) / 2 = <b>0.625</b>"]
+    assert checked(figures.probe_figure(solid, pca.probe(solid, [0, 0, 0]))).data[-1].x == (0,)
+    assert [len(checked(figures.cloud_figure(five, axes)).data) for axes in (False, True)] == [1, 2]
+
+
+def test_channel_names_are_shown_literally():
+    flat, solid = pca.own(MINE, ["p", "<b>q"], 2), pca.own(MINE, MINE.channels, 3)
+    assert checked(figures.axis_figure(flat, pca.sweep(flat))).layout.yaxis.title.text == "&lt;b&gt;q"
+    assert "&lt;b&gt;q" in checked(figures.flatten_figure(solid)).data[2].text
+
+
+def test_the_guide_answers_exercises_4_to_6():
+    x, best = (pca.project(pca.Cloud.of(pca.FIVE_POINTS), angle) for angle in (0, 45))
+    assert (
+        f"| 4 | Along x, {x.variance:g} and {x.residual:g}; at 45°, {best.variance:g} and {best.residual:g} |"
+        in GUIDE
+    )
+    probe = pca.probe(pca.pancake(), [4, 1, 0.5])
+    assert f"| 5 | T² = {probe.t2:g}, Q = {probe.q:g} |" in GUIDE
+    least = min(pca.planes(tilt).similarity for tilt in pca.TILTS)
+    assert f"| 6 | {pca.planes(60).similarity:g}; at least {least:g} |" in GUIDE
