@@ -20,10 +20,10 @@ def transform() -> str:
 
 
 def trial(series: Series) -> forecasting.Trial:
-    with st.container(horizontal=True, gap="medium"):
-        p = st.slider("p", 0, 12, 2, width=120, **linked("p", "How many earlier values have a weight."))
+    with st.container(horizontal=True):
+        p = st.slider("p", 0, 12, 2, width=115, **linked("p", "How many earlier values have a weight."))
         d = st.slider("d", 0, 2, 1, width=60, **linked("d", "How many times the series is differenced."))
-        q = st.slider("q", 0, 12, 0, width=120, **linked("q", "How many earlier shocks have a weight."))
+        q = st.slider("q", 0, 12, 0, width=115, **linked("q", "How many earlier shocks have a weight."))
     logs = st.toggle(
         "Take logarithms first", **linked("logs", "For a series whose swings grow with its level.")
     )
@@ -117,7 +117,7 @@ def forecast() -> None:
     with picture:
         caption = (
             f"The model never saw the dots, and misses them by **{tried.error:.4g}** on average. "
-            "A season needs a p that reaches back a whole period."
+            "Let p reach back a season."
         )
         show.chart(figures.forecast_figure(tried), caption, "forecast_chart")
 

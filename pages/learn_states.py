@@ -80,8 +80,8 @@ def chain() -> None:
     with stage(workspace, states.EXAMPLES) as (series, picture):
         transitions = fit(series).markov.model.transitions
         st.latex(f"A = {states.matrix(transitions)}")
-        st.latex(rf"\pi = \pi A = {states.matrix(stationary(transitions))}")
-        st.markdown("Row k of A says where state k goes next. PageRank is the π of the web's links.")
+        st.latex(rf"\pi = {states.matrix(stationary(transitions))}")
+        st.markdown("Row k says where state k goes next. The stationary π solves π A = π, as PageRank does.")
     with picture:
         caption = (
             "Drag the moves: the chain forgets its start, and the bars reach the stationary π (diamonds)."

@@ -15,6 +15,7 @@ LAGS = 36
 TRANSFORMS = ("Values", "Differences", "Log differences")
 KINDS = {"AR(2)": (2, 0, 0), "MA(2)": (0, 0, 2), "ARMA(2, 2)": (2, 0, 2)}
 _MOST_HELD_OUT = 36
+_SUBSCRIPTS, _UNBROKEN = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"), str.maketrans(" -", "\u00a0−")
 
 
 def _noise(seed: int, count: int = 240) -> Floats:
@@ -112,10 +113,14 @@ def beyond_chance(values: Floats) -> tuple[int, int]:
 
 
 def coefficients(model: Arima | Regression) -> str:
-    """The fitted numbers, as Markdown that wraps."""
+    """The fitted numbers, as text that wraps only between them."""
     weights = {"a": model.ar, "b": model.ma if isinstance(model, Arima) else ()}
-    terms = [f"${name}_{{{i}}}$ = {w:.3f}" for name, row in weights.items() for i, w in enumerate(row, 1)]
-    return ", ".join(term.replace(" ", "\u00a0") for term in [*terms, f"$c$ = {model.constant:.4g}"])
+    terms = [
+        f"{name}{i} = ".translate(_SUBSCRIPTS) + f"{w:.3f}"
+        for name, row in weights.items()
+        for i, w in enumerate(row, 1)
+    ]
+    return ", ".join(term.translate(_UNBROKEN) for term in [*terms, f"c = {model.constant:.4g}"])
 
 
 def last_rows(regression: Regression, count: int = 3) -> list[dict[str, float]]:

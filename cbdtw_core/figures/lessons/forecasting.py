@@ -86,7 +86,7 @@ def regression_figure(regression: Regression) -> Figure:
 
 
 def echo_figure(model: Arima) -> Figure:
-    titles = {"xaxis": axis("Samples after the shock"), "yaxis": axis("Effect of a shock of 1")}
+    titles: Trace = {"xaxis": axis("Samples after the shock"), "yaxis": axis("Effect of a shock of 1")}
     return figure([_bars(model.echo(_ECHO), 0)], HEIGHT, **titles)
 
 

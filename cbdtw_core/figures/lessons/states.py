@@ -19,7 +19,6 @@ from cbdtw_core.figures.base import (
     dots,
     faded,
     figure,
-    label,
     line,
 )
 from cbdtw_core.figures.lessons.channel import curve
@@ -89,7 +88,7 @@ def em_figure(study: Study) -> Figure:
     return film(
         [curve(study.values, GREY, 1.2), ascent],
         [at(number) for number in range(len(scores))],
-        "EM step",
+        "Step",
         400,
         xaxis=axis("Sample", domain=[0, 0.7], anchor="y2", range=[1, count]),
         yaxis=axis("Value", domain=[0.3, 1]),
@@ -103,15 +102,19 @@ def chain_figure(transitions: Floats) -> Figure:
     """The chain as a graph, beside where it may be after the slider's number of moves."""
     numbers = np.arange(len(transitions))
     places = -np.exp(-2j * np.pi * numbers / len(numbers))
-    colours, names = CYCLE[: len(numbers)], [str(number + 1) for number in numbers]
+    colours = CYCLE[: len(numbers)]
     bars = {"type": "bar", "x": numbers + 1, "marker": {"color": colours}, "xaxis": "x2", "yaxis": "y2"}
     bars |= {"meta": "shares", "hovertemplate": "%{y:.3f}<extra></extra>"}
     frames = [
-        Frame(str(moves), f"Chances: {', '.join(f'{share:.2f}' for share in shares)}", [bars | {"y": shares}])
+        Frame(
+            str(moves),
+            f"From state 1: {', '.join(f'{share:.2f}' for share in shares)}",
+            [bars | {"y": shares}],
+        )
         for moves, shares in enumerate(wander(transitions))
     ]
     limit = dots(numbers + 1, hmm.stationary(transitions), HIGHLIGHT, 14, "diamond", meta="stationary")
-    lettering = {"mode": "markers+text", "text": names, "textfont": {"color": "white", "size": 17}}
+    nodes = [_disc(place, f"<b>{k + 1}</b>", colours[k], 40, 20) for k, place in enumerate(places)]
     arrows, labels = [], []
     for (source, start), (target, end) in product(enumerate(places), repeat=2):
         if (probability := transitions[source, target]) >= 0.0005:
@@ -120,33 +123,30 @@ def chain_figure(transitions: Floats) -> Figure:
             sizes = 13 * (np.arange(len(path)) == len(path) - 1)
             head = {"symbol": "arrow", "angleref": "previous", "size": sizes, "opacity": 1}
             arrows.append(arrow | {"marker": head | {"color": colours[source], "line": {"width": 0}}})
-            middle = path[len(path) // 2]
-            font = {"color": "white", "size": 12}
-            labels.append(
-                label(middle.real, middle.imag, f"{probability:.3f}", font=font, bgcolor=colours[source])
-            )
+            middle, text = path[len(path) // 2], f"{probability:.3f}".removeprefix("0")
+            labels.append(_disc(middle, text, colours[source], 30, 11))
     return film(
-        [
-            *arrows,
-            dots(places.real, places.imag, colours, 34, **lettering),
-            limit | {"xaxis": "x2", "yaxis": "y2"},
-        ],
+        [*arrows, *labels, *nodes, limit | {"xaxis": "x2", "yaxis": "y2", "zorder": 1}],
         frames,
-        "Moves from state 1",
+        "Moves",
         120,
-        annotations=labels,
         xaxis=HIDDEN | {"domain": [0, 0.64], "range": [-1.9, 1.9]},
-        yaxis=HIDDEN | {"range": [-1.6, 1.6]},
+        yaxis=HIDDEN | {"range": [-1.75, 1.75]},
         xaxis2=axis("State", domain=[0.68, 1], anchor="y2", dtick=1),
         yaxis2=axis("Probability", anchor="x2", side="right", range=[0, 1.05]),
     )
+
+
+def _disc(place: complex, text: str, colour: str, size: int, font: int) -> Trace:
+    lettering: Trace = {"mode": "markers+text", "text": [text], "textfont": {"color": "white", "size": font}}
+    return dots([place.real], [place.imag], colour, size, cliponaxis=False, **lettering)
 
 
 def _arc(start: complex, end: complex) -> np.ndarray:
     """A bent way between two points of the unit circle that stops short of both; or a loop outside it."""
     if start == end:
         return start * (1.34 - 0.3 * np.exp(1j * np.linspace(0.8, 2 * np.pi - 0.8, 25)))
-    gap = 0.26 / abs(end - start)
+    gap = 0.28 / abs(end - start)
     along = np.linspace(gap, 1 - gap, 25)
     return start + (end - start) * (along + 0.5j * along * (1 - along))
 
@@ -161,8 +161,8 @@ def _coloured(values: Floats, step: hmm.Step) -> list[Trace]:
 def _band(probabilities: Floats, yaxis: str) -> list[Trace]:
     """k × n probabilities stacked to a height of 1."""
     kept = np.arange(0, probabilities.shape[1], 1 + probabilities.shape[1] // _POINTS)
-    hover = {"hovertemplate": "sample %{x}: %{y:.3f}<extra></extra>", "showlegend": yaxis == "y2"}
-    stack = {"yaxis": yaxis, "stackgroup": yaxis, "meta": yaxis}
+    hover: Trace = {"hovertemplate": "sample %{x}: %{y:.3f}<extra></extra>", "showlegend": yaxis == "y2"}
+    stack: Trace = {"yaxis": yaxis, "stackgroup": yaxis, "meta": yaxis}
     return [
         line(
             kept + 1, row[kept], CLEAR, 0, fillcolor=CYCLE[state], name=f"State {state + 1}", **stack | hover
