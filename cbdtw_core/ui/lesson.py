@@ -15,6 +15,15 @@ _PROJECTOR = """<style>
 .st-key-lesson [data-testid="stTextInput"] input { font-size: 1.15rem; word-spacing: 0.35em; }
 .st-key-lesson h2 { padding: 0 0 0.4rem; }
 </style>"""
+# Under Streamlit, plotly does not save a dragged camera, so the next frame would snap the view back.
+_KEEP_CAMERA = """<script>
+window.keepCamera ??= ({target}) => {
+    const plot = target.closest?.(".js-plotly-plot");
+    const camera = plot?._fullLayout?.scene?.camera;
+    if (camera) plot.layout.scene.camera = camera;
+};
+document.addEventListener("pointerdown", window.keepCamera, true);
+</script>"""
 
 
 def steps(views: dict[str, Callable[[], object]], short: Sequence[str] = ()) -> None:
@@ -44,6 +53,7 @@ def steps(views: dict[str, Callable[[], object]], short: Sequence[str] = ()) -> 
             type="primary",
             help="Go on to the next step.",
         )
+    st.html(_KEEP_CAMERA, unsafe_allow_javascript=True)
 
 
 def _go(part: int) -> None:

@@ -115,8 +115,16 @@ def test_an_axis_turns_and_a_cloud_flattens(visit):
     app.press("Series A")
     expect(headline(app)).to_contain_text("= 2.000")
     app.press("2 · A plane")
+    plot, eye = app.plot("flatten_chart"), "plot => plot._fullLayout.scene.camera.eye.x"
+    first = plot.evaluate(eye)
+    plot.drag_to(
+        plot, source_position={"x": 300, "y": 200}, target_position={"x": 380, "y": 210}, steps=5, force=True
+    )
+    app.settle()
+    turned = plot.evaluate(eye)
     scrub(app, 1)
     expect(headline(app)).to_have_text("96.2% of the variance is left")
+    assert abs(plot.evaluate(eye) - turned) < 0.01 < abs(turned - first)
     assert fits_the_screen(app)
     app.press("Series B")
     assert "4.00 + 1.00" not in formulas(app) and not app.errors
