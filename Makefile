@@ -16,7 +16,7 @@ lint: .venv/dev
 	$(BIN)/lint-imports
 
 bench: .venv/dev
-	$(BIN)/python -m benchmarks speed features scale app
+	$(BIN)/python -m benchmarks speed features scale app classroom
 
 results: .venv/dev
 	$(BIN)/python -m benchmarks paper halves verification boundaries

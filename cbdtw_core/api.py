@@ -7,6 +7,7 @@ from dataclasses import replace
 from cbdtw_core.compute.parallel import Progress, quietly
 from cbdtw_core.dataset import SeriesLike, as_dataset, as_series
 from cbdtw_core.measures import Alignment, Fit
+from cbdtw_core.measures.table import segmenting
 from cbdtw_core.retrieval.index import Index, check_pairwise
 from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.series import Floats
@@ -26,7 +27,7 @@ def segment(series: SeriesLike, settings: Settings | None = None) -> Segmentatio
     array([  0,  60, 100])
     """
     member, settings = as_series(series), settings or Settings()
-    fit = Fit([member], settings)
+    fit = Fit([member], segmenting(settings))
     result = fit.segment(member)
     return replace(result, notes=fit.preparation.notes + result.notes)
 

@@ -9,6 +9,7 @@ MAX_SERIES = 20_000
 # An archive may hold each series in several formats, and other files beside them.
 MAX_FILES = 5 * MAX_SERIES
 MAX_SEGMENTS = 1_000
+MAX_REFERENCES = 100
 MAX_UNPACKED_BYTES = 2**30
 MAX_MATRIX_CELLS = 25_000_000
 MAX_WORKING_BYTES = 4 * 2**30
@@ -63,6 +64,15 @@ def check_unpacked(name: str, size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise InputError(
             f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES / 2**30:g} GB. Use a part of it."
+        )
+
+
+def check_references(count: int) -> None:
+    """Refuse to score against references that have no spread, or that are a whole collection."""
+    if not 2 <= count <= MAX_REFERENCES:
+        raise InputError(
+            f"A score needs 2 to {MAX_REFERENCES} references, and {count:,} are stored. "
+            "Build an Index of a few genuine examples of one class."
         )
 
 

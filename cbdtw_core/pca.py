@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbdtw_core.compute.eigen import eigen
-from cbdtw_core.compute.jit import helper, kernel
+from cbdtw_core.compute.jit import helper, kernel, plain
 from cbdtw_core.series import Floats, Ints
 
 NO_VARIANCE = 1e-10
@@ -38,11 +38,11 @@ def analyse(values: Floats, components: int, bounds: Ints | None = None, floor: 
     array([[0.6, 0.8],
            [0. , 0. ]])
     """
-    values = np.require(values, np.float64, "CW")
+    values = plain(np.asarray(values, np.float64))
     bounds = np.array([0, len(values)]) if bounds is None else bounds
     count, width = len(bounds) - 1, values.shape[1]
-    shapes = (count, width), (count, components, width), (count, components), count
-    models = Models(*map(np.zeros, shapes))
+    shapes = (count, width), (count, components, width), (count, components), (count,)
+    models = Models(*(np.zeros(shape) for shape in shapes))
     _analyse(values, bounds, floor, np.empty((2, width, width)), np.empty((4, width)), *models)
     return models
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from cbdtw_core.ui import alignment_views as views
 from cbdtw_core.ui import controls, navigation, show
+from cbdtw_core.ui.verification_view import verify
 
 workspace = navigation.begin("Alignment", "Which part matches which, and why?")
 
@@ -14,23 +15,28 @@ with st.container(border=True):
     with b:
         controls.series(workspace, 1)
     with measure:
-        controls.choice(workspace, "measure")
+        controls.setting(workspace, "measure")
     with segments:
-        controls.segments(workspace)
+        controls.count(workspace, workspace.settings)
     with more:
-        controls.more(workspace)
+        controls.more(workspace, [workspace.settings])
 
-distances = views.distances(workspace)
+numbers, notes = st.columns([5, 4], vertical_alignment="center")
+with numbers:
+    distances = views.distances(workspace)
 alignment = workspace.fit().align(*workspace.pair)
+with notes:
+    show.notes(workspace.provenance + alignment.notes)
 
 if workspace.is_pen:
     views.signatures(workspace, alignment)
 views.matrix_and_series(workspace, alignment)
-show.notes(alignment.notes)
 show.tabs(
     {
-        "Cell by cell": lambda: views.cell_by_cell(workspace, alignment),
+        views.CELLS: lambda: views.cell_by_cell(workspace, alignment),
+        "Parts": (lambda: views.parts(alignment)) if alignment.settings.measure == "cbdtw+" else None,
         "Is that close?": lambda: views.in_context(workspace, alignment),
+        "Genuine or forged?": (lambda: verify(workspace)) if workspace.pair[0].is_pen else None,
         "Take it away": lambda: views.export(workspace, alignment, distances),
     },
     "view",

@@ -23,7 +23,7 @@ if workspace.uploads:
     with st.expander(
         "Columns and reading options",
         icon=":material/table:",
-        expanded=any(each.error for each in workspace.uploads.values()),
+        expanded=any(each.error or each.options for each in workspace.uploads.values()),
     ):
         sources.reading_options(workspace)
 drawing = st.expander(
@@ -42,15 +42,16 @@ if workspace.is_pen:
 
 preview, choices = st.columns([3, 1], gap="medium")
 with choices:
-    controls.channels(workspace)
-    controls.choice(workspace, "scaling")
+    controls.setting(workspace, "channels")
+    controls.setting(workspace, "scaling")
     with st.expander("Derive, smooth, difference"):
-        controls.preparation(workspace)
+        for name in ("derived", "smoothing", "span", "difference"):
+            controls.setting(workspace, name)
     navigation.link("segments", "Next: the segments")
     navigation.link("alignment", "Or straight to the alignment")
 with preview:
-    preparation = workspace.fit(measure="dtw").preparation
-    caption = "The channels as they will be compared, each stretched to fill its lane; hover for values."
+    preparation = workspace.fit(measure="dtw", scaling="none").preparation
+    caption = "The channels before scaling, each stretched to fill its lane; hover for values."
     show.chart(channels_figure([preparation(series) for series in workspace.pair]), caption, "channels_chart")
     show.notes(
         [

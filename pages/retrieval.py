@@ -15,7 +15,8 @@ with st.container(border=True):
     with upload:
         sources.upload_collection(workspace)
     with segments:
-        controls.segments(workspace)
+        controls.count(workspace)
+        controls.setting(workspace, "learn")
     choose, paper, more = st.columns([8, 2, 1.6], vertical_alignment="bottom")
     with choose:
         measures = views.contenders(workspace)
@@ -31,7 +32,7 @@ with st.container(border=True):
             help=help,
         )
     with more:
-        controls.more(workspace)
+        controls.more(workspace, measures, besides=["learn"])
 sources.about_collection(workspace)
 
 if not measures:
@@ -41,10 +42,12 @@ if not measures:
 results: list[Retrieval] = []
 with st.container(), show.errors():
     results = views.compare(workspace, measures)
+learners = [each for each in measures if each.measure == "cbdtw+"]
 show.tabs(
     {
         "Neighbours": lambda: views.neighbours(workspace, measures),
         "Classes": lambda: views.classes(results),
+        "What mattered": (lambda: views.importance(workspace, learners[0])) if learners else None,
         "Sweep": lambda: views.sweep(workspace, measures),
         "Map": lambda: views.collection_map(workspace, measures),
         "Take it away": lambda: views.export(workspace, results),

@@ -2,12 +2,15 @@
 
 import streamlit as st
 
+from cbdtw_core.measures.table import segmenting
 from cbdtw_core.ui import controls, navigation, show
 from cbdtw_core.ui import segment_views as views
 
 workspace = navigation.begin(
     "Segments", "Where does the correlation change, and which way do each segment's axes point?"
 )
+
+settings = segmenting(workspace.settings)
 
 with st.container(border=True):
     a, b, cost, segmenter, more = st.columns([3, 3, 3, 3, 2], vertical_alignment="bottom")
@@ -16,22 +19,23 @@ with st.container(border=True):
     with b:
         controls.series(workspace, 1)
     with cost:
-        controls.choice(workspace, "cost")
+        controls.setting(workspace, "cost", under=settings)
     with segmenter:
-        controls.choice(workspace, "segmenter")
+        controls.setting(workspace, "segmenter", under=settings)
     with more:
-        controls.more(workspace, cuts=False)
+        controls.more(workspace, [settings], besides=views.NOT_FOLDED)
     segments, components = st.columns([3, 1], gap="large")
     with segments:
-        controls.segments(workspace)
+        controls.count(workspace, settings)
     with components:
-        controls.components(workspace)
+        controls.setting(workspace, "components", under=settings)
 
-fit = workspace.segmenting_fit()
+fit = workspace.fit(measure=settings.measure)
 segmentations = [fit.segment(series) for series in workspace.pair]
 
+views.fixed_cuts(workspace, fit)
 views.cuts(segmentations)
-show.notes(fit.pair_notes(segmentations))
+show.notes(workspace.provenance + fit.pair_notes(segmentations))
 show.tabs(
     {
         "How many?": lambda: views.how_many(workspace, fit, segmentations),

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Fast arithmetic, less the flags that assume away infinity and NaN: infinity marks a forbidden cell.
-_OPTIONS = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}}
 
 
 def kernel(function: F) -> F:
@@ -16,7 +17,7 @@ def kernel(function: F) -> F:
 
     Kernels are serial and release the GIL, so that threads and simultaneous visitors can share them.
     They check no bounds, and each new combination of argument types compiles again: pass them
-    writable, C-contiguous arrays.
+    arrays that are `plain`.
     """
     try:
         return cast(F, numba.njit(function, nogil=True, cache=True, **_OPTIONS))
@@ -26,5 +27,10 @@ def kernel(function: F) -> F:
 
 def helper(function: F) -> F:
     """Compile a function that only kernels call, and that allocates nothing: it needs no reference counts."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(F, numba.njit(function, **options, **_OPTIONS))
+
+
+def plain(array: NDArray[Any]) -> NDArray[Any]:
+    """The array, or a copy if it is not writable and C-contiguous."""
+    return array if array.flags.carray else array.copy()

@@ -12,14 +12,17 @@ from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from cbdtw_core.series import Floats
 
 LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8
 ROWS = 4
+
+# An intrinsic is called without its first parameter, which its declared type does not show.
+intrinsic: Callable[[Any], Any] = extending.intrinsic
 
 _DOUBLE, _INDEX = ir.DoubleType(), ir.IntType(32)
 

@@ -29,7 +29,7 @@ from cbdtw_core.figures.series import caption, lane_axis, lanes, shown_channels
 from cbdtw_core.figures.thinning import blocks
 from cbdtw_core.measures import Alignment
 from cbdtw_core.prepare import Prepared
-from cbdtw_core.series import Floats
+from cbdtw_core.series import Floats, Ints
 
 _BLOCKS = 160
 _CLICKABLE = 3600
@@ -72,8 +72,8 @@ def matrix_figure(
         "colorbar": bar,
     }
     path = alignment.path[np.unique(np.linspace(0, len(alignment.path) - 1, _STEPS).astype(int))]
-    steps = (path[:, 1] + 1, path[:, 0] + 1)
-    markers = {"mode": "lines+markers", "marker": {"size": 6}} if len(path) <= 60 else {}
+    steps: tuple[Floats, Floats] = (path[:, 1] + 1.0, path[:, 0] + 1.0)
+    markers: Trace = {"mode": "lines+markers", "marker": {"size": 6}} if len(path) <= 60 else {}
     traces = [
         heat | {"hoverinfo": "skip"},
         line(*steps, faded("#10122B", 0.55), 5.5),
@@ -133,7 +133,7 @@ def _in_items(samples: Floats, edges: Floats) -> Floats:
     return np.interp(samples, edges, np.arange(len(edges)) + 0.5)
 
 
-def _click_layer(alignment: Alignment, path: Floats) -> Trace:
+def _click_layer(alignment: Alignment, path: Ints) -> Trace:
     """Unseen markers, since a heatmap reports no clicks: on every cell or, in a large matrix, on the path."""
     small = alignment.local.size <= _CLICKABLE
     i, j = np.indices(alignment.local.shape).reshape(2, -1) if small else path[:: 1 + len(path) // 300].T
@@ -175,7 +175,7 @@ def joined_figure(
         )
     for side, each in enumerate(alignment.prepared):
         if cell is not None:
-            traces.append(band(*alignment.edges[side][cell[side] : cell[side] + 2], bottoms[side]))
+            traces.append(band(alignment.edges[side], cell[side], bottoms[side]))
         drawn = lanes(each, channels)
         traces.append(drawn.trace(SIDES[side], bottoms[side]))
     a, b = alignment.prepared
@@ -184,7 +184,7 @@ def joined_figure(
         height,
         annotations=[caption(0, a, 2 + _GAP), caption(1, b, 0, yanchor="top")],
         xaxis=axis("Sample", showgrid=False, range=[0, max(len(a.series), len(b.series)) - 1]),
-        yaxis=lane_axis(drawn.names, bottoms, range=[-0.2, 2.2 + _GAP]),
+        yaxis=lane_axis(drawn, bottoms, range=[-0.2, 2.2 + _GAP]),
     )
 
 
@@ -210,9 +210,9 @@ def warped_figure(alignment: Alignment) -> Figure:
         showlegend=True,
         annotations=titles,
         xaxis=axis("Sample", showgrid=False),
-        yaxis=lane_axis(drawn.names, [0], domain=[0.58, 1]),
+        yaxis=lane_axis(drawn, [0], domain=[0.58, 1]),
         xaxis2=axis("Along the path (%)", anchor="y2", showgrid=False),
-        yaxis2=lane_axis(drawn.names, [0], domain=[0, 0.42], anchor="x2"),
+        yaxis2=lane_axis(drawn, [0], domain=[0, 0.42], anchor="x2"),
     )
 
 

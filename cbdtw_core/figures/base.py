@@ -55,6 +55,7 @@ def figure(traces: Iterable[Trace], height: int, frames: Sequence[Trace] = (), *
         "plot_bgcolor": CLEAR,
         "showlegend": False,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "modebar": {"bgcolor": CLEAR, "color": faded(GREY, 0.6), "activecolor": ACCENT},
         "hovermode": "closest",
     }
     return Figure(
@@ -95,7 +96,7 @@ def dots(
     x: ArrayLike, y: ArrayLike, colour: Any, size: float = 7, symbol: str = "circle", **options: Any
 ) -> Trace:
     marker = {"color": colour, "size": size, "symbol": symbol}
-    return line(x, y, CLEAR, **{"mode": "markers", "marker": marker} | options)
+    return line(x, y, CLEAR, **options) | {"mode": "markers", "marker": marker} | options
 
 
 def area(x: ArrayLike, y: ArrayLike, colour: str, **options: Any) -> Trace:

@@ -49,9 +49,10 @@ class Ink:
         x, y = (np.interp(at, np.arange(count), coordinate) for coordinate in self._points.T)
         return x, y
 
-    def at(self, samples: Floats) -> Floats:
-        """2 × k: where the pen is at the samples nearest to these."""
-        return self._points[np.round(samples).astype(int)].T
+    def at(self, samples: Floats) -> tuple[Floats, Floats]:
+        """Where the pen is at the samples nearest to these."""
+        x, y = self._points[np.round(samples).astype(int)].T
+        return x, y
 
 
 def signatures_figure(members: Sequence[Series]) -> Figure:
@@ -67,7 +68,8 @@ def matched_figure(alignment: Alignment, cell: tuple[int, int] | None = None) ->
     traces = [*_glow(alignment, inks, cell), *(line(*ink.path(), faded(GREY, 0.4), 1) for ink in inks)]
     for turn, colour in enumerate(CYCLE):
         group = matches[turn :: len(CYCLE)]
-        traces.append(line(*np.hstack([inks[0].path(group[:, :2]), inks[1].path(group[:, 2:])]), colour, 3))
+        x, y = np.hstack([inks[0].path(group[:, :2]), inks[1].path(group[:, 2:])])
+        traces.append(line(x, y, colour, 3))
     return _page(traces, members)
 
 
@@ -82,7 +84,10 @@ def differences_figure(alignment: Alignment, cell: tuple[int, int] | None = None
         for level, colour in enumerate(_HEAT):
             runs = np.flatnonzero(np.diff(levels == level, prepend=False, append=False)).reshape(-1, 2)
             traces.append(line(*ink.path(edges[runs]), colour, 2 + 0.5 * level))
-        hover = {"customdata": mismatch, "hovertemplate": "local distance %{customdata:.3g}<extra></extra>"}
+        hover: Trace = {
+            "customdata": mismatch,
+            "hovertemplate": "local distance %{customdata:.3g}<extra></extra>",
+        }
         traces.append(dots(*ink.at((edges[:-1] + edges[1:]) / 2), faded(GREY, 0), **hover))
     scale = [[level / (len(_HEAT) - 1), colour] for level, colour in enumerate(_HEAT)]
     bar = {"title": {"text": "Local distance", "side": "right"}, "thickness": 10, "outlinewidth": 0}
@@ -100,7 +105,8 @@ def _glow(alignment: Alignment, inks: list[Ink], cell: tuple[int, int] | None) -
     paths = [
         ink.path(edges[None, k : k + 2]) for ink, edges, k in zip(inks, alignment.edges, cell, strict=True)
     ]
-    return [line(*np.hstack(paths), faded(HIGHLIGHT, 0.55), 15, meta="chosen")]
+    x, y = np.hstack(paths)
+    return [line(x, y, faded(HIGHLIGHT, 0.55), 15, meta="chosen")]
 
 
 def _page(traces: list[Trace], members: Sequence[Series]) -> Figure:
@@ -112,4 +118,4 @@ def _page(traces: list[Trace], members: Sequence[Series]) -> Figure:
     ]
     xaxis = HIDDEN | {"range": [-0.53, 1.12 * len(members) - 0.59]}
     yaxis = HIDDEN | {"range": [-0.3, 0.23], "scaleanchor": "x"}
-    return figure(traces, 250, annotations=names, xaxis=xaxis, yaxis=yaxis)
+    return figure(traces, 225, annotations=names, xaxis=xaxis, yaxis=yaxis)

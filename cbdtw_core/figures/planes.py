@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from plotly.graph_objects import Figure
 
-from cbdtw_core.figures.base import CLEAR, CYCLE, RULE, SIDES, Trace, axis, broken, dots, figure, line, plain
+from cbdtw_core.figures.base import CLEAR, CYCLE, GREY, SIDES, Trace, axis, broken, dots, figure, line, plain
 from cbdtw_core.pca import analyse
 from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.series import Floats
@@ -39,7 +39,10 @@ def cloud(points: Floats, arms: Floats, colour: str, name: str) -> list[Trace]:
     """Points in two or three dimensions, a line each way along each arm, and the plane of the first two."""
     ends = [broken(np.column_stack([-arm, arm])) for arm in arms.T]
     if points.shape[1] == 2:
-        return [dots(*points.T, colour, 7, name=name, opacity=0.7), line(*ends, colour, 3)]
+        return [
+            dots(points[:, 0], points[:, 1], colour, name=name, opacity=0.7),
+            line(ends[0], ends[1], colour, 3),
+        ]
     solid = {"type": "scatter3d", "hoverinfo": "skip"}
     traces = [
         solid | _xyz(points.T) | {"mode": "markers", "marker": {"color": colour, "size": 3}, "name": name},
@@ -63,8 +66,8 @@ def space(traces: list[Trace], titles: Sequence[str], height: int = 400) -> Figu
     style = {
         "range": [-reach, reach],
         "backgroundcolor": CLEAR,
-        "gridcolor": RULE,
-        "zerolinecolor": RULE,
+        "gridcolor": GREY,
+        "zeroline": False,
         "nticks": 5,
     }
     scene = {

@@ -1,5 +1,7 @@
 """The app's own figure for a result."""
 
+from typing import Any
+
 from plotly.graph_objects import Figure
 
 from cbdtw_core.errors import InputError
@@ -12,7 +14,7 @@ from cbdtw_core.segmentation import Segmentation
 
 
 def plot(result: object) -> Figure:
-    results = list(result) if isinstance(result, list | tuple) else [result]
+    results: list[Any] = list(result) if isinstance(result, list | tuple) else [result]
     if isinstance(result, Alignment):
         return matrix_figure(result)
     if len(results) in (1, 2) and all(isinstance(each, Segmentation) for each in results):

@@ -6,7 +6,18 @@ from itertools import groupby
 import numpy as np
 from plotly.graph_objects import Figure
 
-from cbdtw_core.figures.base import ACCENT, CYCLE, GREY, MEASURE_COLOURS, axis, dots, figure, line, plain
+from cbdtw_core.figures.base import (
+    ACCENT,
+    CYCLE,
+    GREY,
+    MEASURE_COLOURS,
+    Trace,
+    axis,
+    dots,
+    figure,
+    line,
+    plain,
+)
 from cbdtw_core.measures.table import title
 from cbdtw_core.retrieval import Retrieval
 from cbdtw_core.segmentation import COSTS, SEGMENTERS
@@ -74,7 +85,7 @@ def shares_figure(shares: Mapping[str, float], title: str, colour: str = MEASURE
     """Named amounts as bars, in the order given."""
     places, amounts = np.arange(len(shares)), np.array(list(shares.values()))
     bars = {"type": "bar", "orientation": "h", "x": amounts, "y": places, "marker": {"color": colour}}
-    ticks = {
+    ticks: Trace = {
         "tickvals": places,
         "ticktext": [plain(name, 24) for name in shares],
         "autorange": "reversed",

@@ -44,14 +44,14 @@ def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | N
         shade["line"]["shape"] = "hv"
         traces.append(shade | {"yaxis": f"y{side + 2}", "meta": f"shade {side}"})
         if chosen is not None and chosen[0] == side:
-            traces.append(band(edges[chosen[1]], edges[chosen[1] + 1], bottom))
+            traces.append(band(edges, chosen[1], bottom))
         drawn = lanes(each.prepared, channels)
-        numbers = {
+        numbers: Trace = {
             "mode": "markers+text",
             "text": (turns + 1).astype(str).tolist(),
             "textfont": {"size": 10, "color": GREY},
         }
-        hover = {
+        hover: Trace = {
             "customdata": [[side, k] for k in turns.tolist()],
             "hovertemplate": "Segment %{text}<extra></extra>",
         }
@@ -63,7 +63,7 @@ def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | N
         names.append(caption(side, each.prepared, bottom + 1))
     bottoms = [-_PITCH * side for side in range(len(members))]
     low, high = bottoms[-1] - 0.16, 1.16
-    shading = {
+    shading: Trace = {
         f"yaxis{side + 2}": {
             "overlaying": "y",
             "visible": False,
@@ -77,13 +77,14 @@ def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | N
         60 + len(members) * max(190, 28 * len(channels)),
         annotations=names,
         xaxis=axis("Sample", showgrid=False, range=[0, max(len(each.series) for each in members) - 1]),
-        yaxis=lane_axis(drawn.names, bottoms, range=[low, high]),
+        yaxis=lane_axis(drawn, bottoms, range=[low, high]),
         **shading,
     )
 
 
-def band(start: float, stop: float, bottom: float) -> Trace:
-    """A lit stretch of a series whose lanes begin at `bottom`."""
+def band(edges: Floats, item: int, bottom: float) -> Trace:
+    """One item lit up, in a series whose lanes begin at `bottom`."""
+    start, stop = edges[item : item + 2]
     lit = area([start, start, stop, stop, start], bottom + np.array([0, 1, 1, 0, 0]), faded(HIGHLIGHT, 0.3))
     return lit | {"line": {"color": HIGHLIGHT, "width": 1.5}, "meta": "chosen"}
 
@@ -113,7 +114,12 @@ def cost_figure(curves: Sequence[Floats], count: int, suggested: int) -> Figure:
     names = [
         label(x, y, text, colour, yref="paper", xanchor="left", xshift=4) for x, text, colour, y in marks
     ]
-    layout = {"shapes": rules, "annotations": names, "xaxis": axis("Segments"), "yaxis": axis("Total cost")}
+    layout: Trace = {
+        "shapes": rules,
+        "annotations": names,
+        "xaxis": axis("Segments"),
+        "yaxis": axis("Total cost"),
+    }
     return figure(traces, 300, showlegend=True, **layout)
 
 
@@ -122,7 +128,8 @@ def axes_figure(members: Sequence[Segmentation], most: int = 3) -> Figure:
     channels = shown_channels([each.prepared for each in members], 24)
     names = [plain(members[0].prepared.channels[channel], 22) for channel in channels]
     ranks = min(members[0].axes.shape[1], most)
-    traces, layout = [], {}
+    traces: list[Trace] = []
+    layout: Trace = {}
     for side, each in enumerate(members):
         width = 1 / len(members)
         title = f"Segment of {'AB'[side]}"

@@ -22,9 +22,10 @@ class Lanes(NamedTuple):
     heights: Floats
     values: Floats
     names: list[str]
+    title: str
 
     def trace(self, colour: str, bottom: float = 0.0, **options: Any) -> Trace:
-        hover = {
+        hover: Trace = {
             "customdata": self.values,
             "hovertemplate": "sample %{x:.0f}: %{customdata:.4g}<extra></extra>",
         }
@@ -41,7 +42,8 @@ def shown_channels(members: Sequence[Prepared], most: int = MOST_LANES) -> list[
 
 def lanes(prepared: Prepared, channels: Sequence[int], points: int = _POINTS) -> Lanes:
     """Each channel stretched to fill its lane."""
-    parts, samples = [], prepared.samples
+    parts: list[Any] = []
+    samples = prepared.samples
     for lane, channel in enumerate(channels):
         kept = peaks(prepared.values[:, channel], points)
         values = prepared.values[kept, channel]
@@ -51,14 +53,17 @@ def lanes(prepared: Prepared, channels: Sequence[int], points: int = _POINTS) ->
             np.full((3, 1), np.nan),
         ]
     samples, heights, values = np.hstack(parts)
-    return Lanes(samples, heights, values, [plain(prepared.channels[channel], 22) for channel in channels])
+    names, total = [plain(prepared.channels[channel], 22) for channel in channels], len(prepared.channels)
+    title = "Channel" if len(names) == total else f"Channel ({len(names)} of {total})"
+    return Lanes(samples, heights, values, names, title)
 
 
-def lane_axis(names: list[str], bottoms: Sequence[float], **options: Any) -> dict[str, Any]:
+def lane_axis(drawn: Lanes, bottoms: Sequence[float], **options: Any) -> dict[str, Any]:
     """A y axis that names the lanes of series whose lowest points are at `bottoms`."""
+    names = drawn.names
     ticks = [bottom + 1 - (lane + 0.5) / len(names) for bottom in bottoms for lane in range(len(names))]
     style = {"showgrid": False, "fixedrange": True, "tickfont": {"size": 11}}
-    return axis("Channel", tickvals=ticks, ticktext=names * len(bottoms), **style | options)
+    return axis(drawn.title, tickvals=ticks, ticktext=names * len(bottoms), **style | options)
 
 
 def caption(side: int, prepared: Prepared, y: float, **options: Any) -> dict[str, Any]:
@@ -78,4 +83,4 @@ def channels_figure(members: Sequence[Prepared], most: int = 24) -> Figure:
         for side, each in enumerate(drawn)
     ]
     height = 110 + max(200, min(46 * len(channels), 620))
-    return figure(traces, height, showlegend=True, xaxis=axis("Sample"), yaxis=lane_axis(drawn[0].names, [0]))
+    return figure(traces, height, showlegend=True, xaxis=axis("Sample"), yaxis=lane_axis(drawn[0], [0]))

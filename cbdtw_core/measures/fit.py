@@ -51,7 +51,7 @@ class Fit:
             scaling=self.scaling, derived=derived
         )
         self.preparation = self._cache.get((self.stored, steps), lambda: Preparation(self.stored, steps))
-        self._cutting = settings.but(segmenter=self.measure.segmenter or settings.segmenter)
+        self.cutting = settings.but(segmenter=self.measure.segmenter or settings.segmenter)
         self.rule = Rule.of(settings) if self.measure.pairing == "warp" else LOCK_STEP
 
     @property
@@ -65,7 +65,7 @@ class Fit:
 
     @property
     def components(self) -> int:
-        asked, rank = self.settings.components, self.preparation.rank
+        asked, rank = self.settings.components if self.measure.by_planes else None, self.preparation.rank
         if asked is not None and asked > self.most_components:
             raise InputError(
                 f"{asked} components are too many: the {len(self.preparation.channels)} channels span {rank} "
@@ -94,7 +94,7 @@ class Fit:
         return description
 
     def cutter(self, series: Series) -> Cutter:
-        settings, components = self._cutting, self.components
+        settings, components = self.cutting, self.components
         key = (self.preparation, series, components, settings.cost, settings.segmenter, settings.states)
         return self._cache.get(key, lambda: Cutter(self.preparation(series), components, settings))
 
@@ -107,7 +107,7 @@ class Fit:
             self._refuse_meaningless_planes()
         if self.measure.items == "segments":
             cutter = (
-                Cutter(self.preparation(series), self.components, self._cutting)
+                Cutter(self.preparation(series), self.components, self.cutting)
                 if once
                 else self.cutter(series)
             )

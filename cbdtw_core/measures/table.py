@@ -34,6 +34,18 @@ class Measure(Choice):
     learns: bool = False
     segmenter: str | None = None
 
+    def uses(self, setting: str) -> bool:
+        """Whether a field of Settings can change this measure's result."""
+        cuts = self.items == "segments"
+        return {
+            "segments": cuts,
+            **dict.fromkeys(("cost", "segmenter", "states"), cuts and self.segmenter is None),
+            **dict.fromkeys(("components", "similarity"), self.by_planes),
+            "local": self.items == "samples",
+            **dict.fromkeys(("window", "radius", "step", "open_ends"), self.pairing == "warp"),
+            "learn": self.learns,
+        }.get(setting, True)
+
 
 MEASURES = offer(
     "measure",
@@ -84,4 +96,11 @@ def title(settings: Settings) -> str:
     measure = MEASURES[settings.measure]
     if measure.by_planes and settings.similarity != "pca":
         return f"{measure.title} ({CHOICES['similarity'][settings.similarity].title})"
-    return f"{measure.title} (learned)" if measure.learns and settings.learn else measure.title
+    if measure.learns:
+        return f"{measure.title} ({'ours, learned' if settings.learn else 'ours'})"
+    return measure.title
+
+
+def segmenting(settings: Settings) -> Settings:
+    """The settings as they are or, if their measure cuts no segments, with CbDTW in its place."""
+    return settings if MEASURES[settings.measure].uses("segments") else settings.but(measure="cbdtw")

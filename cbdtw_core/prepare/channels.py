@@ -41,14 +41,14 @@ def derive(
 ) -> tuple[Floats, tuple[str, ...], Floats]:
     """Append the derived channels. Also returns their names, and the size of what each channel was made from."""
     source, sources = (series.select(("x", "y")), ("x", "y")) if series.is_pen else (values, channels)
-    velocity, reach = _velocity(source, series), np.abs(source).max(axis=0)
+    rates, reach = velocity(source, series), np.abs(source).max(axis=0)
     columns, names, sizes = [values], list(channels), [np.abs(values).max(axis=0)]
     if not series.is_pen and derived != ("velocity",):
         raise InputError(f"Speed and direction need pen data, which {series.name} is not. Derive velocity.")
-    speed = np.linalg.norm(velocity, axis=1, keepdims=True)
-    heading = np.divide(velocity, speed, out=np.zeros_like(velocity), where=speed > 1e-12 * reach.max())
+    speed = np.linalg.norm(rates, axis=1, keepdims=True)
+    heading = np.divide(rates, speed, out=np.zeros_like(rates), where=speed > 1e-12 * reach.max())
     for name, (column, titles, size) in {
-        "velocity": (velocity, [f"{channel} velocity" for channel in sources], reach),
+        "velocity": (rates, [f"{channel} velocity" for channel in sources], reach),
         "speed": (speed, ["speed"], reach.max(keepdims=True)),
         "direction": (heading, ["direction cos", "direction sin"], np.ones(2)),
     }.items():
@@ -59,7 +59,7 @@ def derive(
     return np.hstack(columns), tuple(names), np.concatenate(sizes)
 
 
-def _velocity(values: Floats, series: Series) -> Floats:
+def velocity(values: Floats, series: Series) -> Floats:
     """The mean of the step into a sample and the step out of it. A jump between strokes is not a step."""
     steps = np.diff(values, axis=0, prepend=values[:1], append=values[-1:])
     real = np.ones((len(steps), 1))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cbdtw_core.compute.jit import kernel
+from cbdtw_core.compute.jit import kernel, plain
 from cbdtw_core.series import Floats, Ints
 
 
@@ -15,7 +15,7 @@ def resample(values: Floats, length: int) -> Floats:
     if length == len(values):
         return values
     resampled = np.empty((length, values.shape[1]))
-    _interpolate(np.require(values, np.float64, "CW"), resampled)
+    _interpolate(plain(values), resampled)
     return resampled
 
 

@@ -51,7 +51,7 @@ class Sample:
         return self.path.is_file()
 
 
-_SYNTHETIC = "Synthetic, made by a seeded script in this project (BSD-3-Clause)."
+_SYNTHETIC = "Made by a seeded script in this project (BSD-3-Clause)."
 _SAMPLES = (
     Sample(
         "signatures",
@@ -60,7 +60,7 @@ _SAMPLES = (
         "with position, pen angles and pressure.",
         _SYNTHETIC,
         settings={},
-        pair=("U1S1", "U1S2"),
+        pair=("U1S8", "U1S6"),
         file="signatures.zip",
         count=180,
     ),

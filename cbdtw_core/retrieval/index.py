@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Executor
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from cbdtw_core.compute.parallel import Progress, quietly
 from cbdtw_core.dataset import SeriesLike, as_dataset, as_series
 from cbdtw_core.errors import InputError
 from cbdtw_core.measures import Alignment, Fit
+from cbdtw_core.retrieval.verification import Verifier
 from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.series import Floats, Series
 from cbdtw_core.settings import Settings
@@ -77,6 +79,27 @@ class Index:
         return [
             Neighbour(at, float(row[at]), self.data[at]) for at in np.argsort(row, kind="stable")[:k].tolist()
         ]
+
+    def score(self, series: SeriesLike) -> float:
+        """A series' distance to the few stored references, relative to their spread. Lower is more like them.
+
+        CbDTW+ has a score made for verification. For any other measure it is the mean distance to the
+        references over their mean distance to each other.
+        """
+        questioned = as_series(series, "the query")
+        if self.settings.measure == "cbdtw+":
+            return self._verifier(questioned)
+        limits.check_references(len(self))
+        spread = self.pairwise().sum() / (len(self) * (len(self) - 1))
+        if spread == 0:
+            raise InputError(
+                "The references are identical, so they have no spread. Store different examples."
+            )
+        return float(self.distances([questioned]).mean() / spread)
+
+    @cached_property
+    def _verifier(self) -> Verifier:
+        return Verifier(self.data, self.settings)
 
     def segment(self, series: SeriesLike) -> Segmentation:
         """Segment a series under the collection's fit."""

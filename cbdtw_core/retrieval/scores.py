@@ -119,13 +119,18 @@ def score(strips: Iterable[tuple[Ints, Floats]], labels: Sequence[str | None]) -
             same[query] = False
             if not same.any():
                 continue
-            rival, mates = others.argmin(), np.sort(row[same])
-            found = np.arange(1, len(mates) + 1)
-            others.sort()
-            precision = found / (found + np.searchsorted(others, mates, side="right"))
-            nearest = query if precision[0] == 1 else rival
-            scored.append((query, precision[-(-_LEVELS * len(mates) // 10) - 1], precision.mean(), nearest))
+            precision = precisions(row[same], others)
+            nearest = query if precision[0] == 1 else others.argmin()
+            scored.append(
+                (query, precision[-(-_LEVELS * len(precision) // 10) - 1], precision.mean(), nearest)
+            )
     return Scores(*map(np.array, zip(*sorted(scored, key=lambda each: each[0]), strict=True)))
+
+
+def precisions(mates: Floats, others: Floats) -> Floats:
+    """k / rank for the k-th nearest classmate, given the distances to classmates and to the others."""
+    found = np.arange(1, len(mates) + 1)
+    return found / (found + np.searchsorted(np.sort(others), np.sort(mates), side="right"))
 
 
 def recalls() -> Floats:

@@ -23,6 +23,7 @@ from cbdtw_core.ui.workspace import Workspace
 
 _BESIDE = ("cbdtw", "segpca", "spca", "dtw")
 _GLANCE = 0.5
+CELLS = "Cell by cell"
 
 
 def distances(workspace: Workspace) -> dict[str, float]:
@@ -62,20 +63,23 @@ def chosen_cell(workspace: Workspace, alignment: Alignment) -> tuple[int, int] |
 
 def signatures(workspace: Workspace, alignment: Alignment) -> None:
     cell = chosen_cell(workspace, alignment)
-    if (
-        _switch(
-            "Ink", ["Matches", "Differences"], "ink", "Colour the ink by what was matched, or by how well."
-        )
-        == "Matches"
-    ):
-        show.chart(ink.matched_figure(alignment, cell), captions.MATCHED_INK, "ink_chart")
-    else:
-        show.chart(ink.differences_figure(alignment, cell), captions.DIFFERENCES, "ink_chart")
+    drawing, choice = st.columns([5, 1], vertical_alignment="center")
+    views = {
+        "Matches": (ink.matched_figure, captions.MATCHED_INK),
+        "Differences": (ink.differences_figure, captions.DIFFERENCES),
+    }
+    help = "By which stretches were matched, or by how well they match."
+    draw, caption = views[
+        choice.radio("Colour the ink", list(views), key="ink", bind="query-params", help=help)
+    ]
+    with drawing:
+        show.chart(draw(alignment, cell), caption, "ink_chart")
 
 
 def matrix_and_series(workspace: Workspace, alignment: Alignment) -> None:
     def choose(point: dict[str, Any]) -> None:
         workspace.cell = round(point["y"]) - 1, round(point["x"]) - 1
+        st.session_state.view = CELLS
 
     cell, other = chosen_cell(workspace, alignment), None
     left, right = st.columns([5, 6], gap="medium")
@@ -104,7 +108,9 @@ def matrix_and_series(workspace: Workspace, alignment: Alignment) -> None:
             )
             == "Local"
         )
-        caption = f"{captions.LOCAL if local else captions.CUMULATIVE} Click a cell to see it worked out."
+        caption = (
+            f"{captions.LOCAL if local else captions.CUMULATIVE} Click a cell to see it worked out below."
+        )
         show.chart(matrix_figure(alignment, local, cell, other), caption, "matrix_chart", choose)
     with right:
         if view == "Joined":

@@ -1,16 +1,17 @@
 """The widgets that change the workspace. It holds the truth, so they agree on every page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
 from cbdtw_core.errors import InputError
+from cbdtw_core.measures import MEASURES
 from cbdtw_core.segmentation import SEGMENTERS
 from cbdtw_core.segmentation.suggest import MOST_SEGMENTS
 from cbdtw_core.series import Series
-from cbdtw_core.settings import CHOICES, FIELDS
+from cbdtw_core.settings import CHOICES, FIELDS, Settings
 from cbdtw_core.ui.workspace import Workspace
 
 _LABELS = {
@@ -19,6 +20,12 @@ _LABELS = {
     "derived": "Derived channels",
     "states": "Hidden states",
 }
+_SLIDER_TOPS = {"segments": MOST_SEGMENTS, "states": 8, "span": 50}
+_MOST_COMPONENTS = 20
+_FOLDED = (
+    ("channels", "scaling", "cost", "segmenter", "components"),
+    ("similarity", "local", "step", "window", "radius", "open_ends", "learn"),
+)
 
 
 def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
@@ -28,71 +35,91 @@ def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
 
-def _field(workspace: Workspace, name: str, value: Any = ...) -> dict[str, Any]:
-    """Label, help and binding for the widget of one setting."""
-    choices = (f"**{choice.title}**: {choice.help}" for choice in CHOICES.get(name, {}).values())
-    shown = getattr(workspace.settings, name) if value is ... else value
-    return {
-        "label": _LABELS.get(name, name.replace("_", " ").capitalize()),
-        "help": "\n\n".join([FIELDS[name].metadata["help"], *choices]),
-        **bound(f"set_{name}", shown, lambda new: workspace.change(**{name: None if new == [] else new})),
-    }
+def setting(workspace: Workspace, name: str, *, under: Settings | None = None) -> None:
+    """The widget for one field of Settings, greyed out if the measure of `under` has no use for it."""
+    settings, field, table = workspace.settings, FIELDS[name], CHOICES.get(name, {})
+    idle = under is not None and not MEASURES[under.measure].uses(name)
 
+    current = getattr(settings, name)
 
-def choice(workspace: Workspace, name: str) -> None:
-    table = CHOICES[name]
-    st.selectbox(options=list(table), format_func=lambda key: table[key].title, **_field(workspace, name))
+    def arguments(value: Any = current) -> dict[str, Any]:
+        return {
+            "label": _LABELS.get(name, name.replace("_", " ").capitalize()),
+            "help": "\n\n".join(
+                [field.metadata["help"], *(f"**{each.title}**: {each.help}" for each in table.values())]
+            ),
+            "disabled": idle,
+            **bound(f"set_{name}", value, lambda new: workspace.change(**{name: None if new == [] else new})),
+        }
 
-
-def switch(workspace: Workspace, name: str) -> None:
-    st.toggle(**_field(workspace, name))
-
-
-def segments(workspace: Workspace) -> None:
-    """How many segments; or how many states, for the segmenter that finds the count by itself."""
-    if SEGMENTERS[workspace.settings.segmenter].takes_count:
+    if (name == "span" and settings.smoothing == "none") or (name == "radius" and settings.window != "band"):
+        return
+    if name in _SLIDER_TOPS:
         st.slider(
-            min_value=1,
-            max_value=max(MOST_SEGMENTS, workspace.settings.segments),
-            **_field(workspace, "segments"),
+            min_value=field.metadata["between"][0],
+            max_value=max(_SLIDER_TOPS[name], current),
+            **arguments(),
         )
+    elif name == "components":
+        most = _most_components(workspace)
+        value = settings.components or min(most, 2)
+        idle = idle or most == value == 1
+        st.slider(min_value=1, max_value=max(most, value, 2), **arguments(value))
+    elif name == "radius":
+        st.number_input(
+            min_value=0,
+            max_value=field.metadata["between"][1],
+            value=None,
+            placeholder="A tenth",
+            **arguments(),
+        )
+    elif name == "channels":
+        chosen = list(settings.channels or ())
+        options = dict.fromkeys([*(channel for each in workspace.pair for channel in each.channels), *chosen])
+        st.multiselect(options=list(options), placeholder="All", **arguments(chosen))
+    elif name == "derived":
+        options = dict.fromkeys([*(table if workspace.is_pen else ["velocity"]), *settings.derived])
+        st.multiselect(
+            options=list(options),
+            format_func=str.capitalize,
+            placeholder="None",
+            **arguments(list(settings.derived)),
+        )
+    elif table:
+        st.selectbox(options=list(table), format_func=lambda key: table[key].title, **arguments())
     else:
-        st.slider(min_value=2, max_value=max(8, workspace.settings.states), **_field(workspace, "states"))
+        st.toggle(**arguments())
 
 
-def components(workspace: Workspace) -> None:
-    most = 2
+def _most_components(workspace: Workspace) -> int:
     with suppress(InputError):
-        most = workspace.fit(measure="cbdtw").most_components
-    value = workspace.settings.components or min(most, 2)
-    st.slider(
-        min_value=1,
-        max_value=max(min(most, 20), value, 2),
-        disabled=most == value == 1,
-        **_field(workspace, "components", value),
+        return min(workspace.fit(measure="cbdtw").most_components, _MOST_COMPONENTS)
+    return 2
+
+
+def count(workspace: Workspace, under: Settings | None = None) -> None:
+    """How many segments; or how many states, for the segmenter that finds the count by itself."""
+    segmenter = (under and MEASURES[under.measure].segmenter) or workspace.settings.segmenter
+    setting(workspace, "segments" if SEGMENTERS[segmenter].takes_count else "states", under=under)
+
+
+def more(workspace: Workspace, measures: Sequence[Settings], besides: Iterable[str] = ()) -> None:
+    """The settings that these measures use, folded away, `besides` those that the page has in view."""
+    help = "Channels, scaling, and the other choices that matter here."
+    popover = st.popover(
+        "Settings", icon=":material/tune:", width="stretch", key="more", on_change="rerun", help=help
     )
-
-
-def channels(workspace: Workspace) -> None:
-    chosen = list(workspace.settings.channels or ())
-    options = dict.fromkeys([*(channel for series in workspace.pair for channel in series.channels), *chosen])
-    st.multiselect(options=list(options), placeholder="All", **_field(workspace, "channels", chosen))
-
-
-def preparation(workspace: Workspace) -> None:
-    """The steps between choosing channels and scaling them."""
-    derived = list(workspace.settings.derived)
-    options = list(CHOICES["derived"]) if workspace.is_pen else list(dict.fromkeys(["velocity", *derived]))
-    st.multiselect(
-        options=options,
-        format_func=str.capitalize,
-        placeholder="None",
-        **_field(workspace, "derived", derived),
+    if not popover.open:
+        return
+    used = {name for name in FIELDS if any(MEASURES[each.measure].uses(name) for each in measures)} - set(
+        besides
     )
-    choice(workspace, "smoothing")
-    if workspace.settings.smoothing != "none":
-        st.slider(min_value=1, max_value=max(50, workspace.settings.span), **_field(workspace, "span"))
-    choice(workspace, "difference")
+    groups = [names for group in _FOLDED if (names := [name for name in group if name in used])]
+    with popover:
+        for column, names in zip(st.columns(len(groups) or 1), groups, strict=False):
+            with column:
+                for name in names:
+                    setting(workspace, name)
 
 
 def series(workspace: Workspace, side: int) -> None:
@@ -107,63 +134,14 @@ def series(workspace: Workspace, side: int) -> None:
     )
 
 
-def named(members: list[Series], workspace: Workspace) -> dict[str, Series]:
+def named(members: Iterable[Series], workspace: Workspace) -> dict[str, Series]:
     """Each series under a name of its own that says what it is."""
     options: dict[str, Series] = {}
     for each in members:
-        kind = (
-            "yours"
-            if each in workspace.own
-            else "forgery"
-            if each.writer and each.label is None
-            else each.label
-        )
+        is_forgery = each.writer is not None and each.label is None
+        kind = "yours" if each in workspace.own else "forgery" if is_forgery else each.label
         name = each.name if kind is None or each.name.startswith(kind) else f"{each.name} ({kind})"
         while name in options:
             name += "′"
         options[name] = each
     return options
-
-
-def more(workspace: Workspace, *, cuts: bool = True) -> None:
-    """The settings that are not in view, folded away. `cuts` includes those that the Segments page shows."""
-    popover = st.popover(
-        "Settings",
-        icon=":material/tune:",
-        width="stretch",
-        key="more",
-        on_change="rerun",
-        help="Scaling, similarity, warping and more.",
-    )
-    if not popover.open:
-        return
-    with popover:
-        first, second = st.columns(2)
-        with first:
-            channels(workspace)
-            choice(workspace, "scaling")
-            if cuts:
-                choice(workspace, "cost")
-                choice(workspace, "segmenter")
-                components(workspace)
-        with second:
-            if not cuts:
-                preparation(workspace)
-                return
-            choice(workspace, "similarity")
-            choice(workspace, "local")
-            _warping(workspace)
-
-
-def _warping(workspace: Workspace) -> None:
-    choice(workspace, "step")
-    choice(workspace, "window")
-    if workspace.settings.window == "band":
-        st.number_input(
-            min_value=0,
-            max_value=FIELDS["radius"].metadata["between"][1],
-            value=None,
-            placeholder="A tenth",
-            **_field(workspace, "radius"),
-        )
-    switch(workspace, "open_ends")

@@ -34,7 +34,6 @@ def script(page: str) -> Path:
 
 def run() -> None:
     """Show the page that the address asks for. Bad input becomes a message where the page had got to."""
-    st.set_page_config(page_icon=(STATIC / "logo.svg").read_text(), layout="wide")
     page = _navigate()
     with show.errors():
         page.run()
@@ -64,6 +63,8 @@ def link(page: str, label: str | None = None, **query: str) -> None:
 
 def _navigate() -> st.Page:
     global _has_navigated
+    # Without an icon of our own, the browser would fetch the page's from Google.
+    st.set_page_config(page_icon=(STATIC / "logo.svg").read_text(), layout="wide")
     pages = {
         heading: [
             st.Page(script(page), title=title, icon=f":material/{icon}:", default=page == "home")

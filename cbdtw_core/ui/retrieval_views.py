@@ -11,8 +11,9 @@ from cbdtw_core.export.code import comparison_code
 from cbdtw_core.figures import captions
 from cbdtw_core.figures.base import BAD, GOOD, GREY, A
 from cbdtw_core.figures.collection import map_figure, thumbnail
-from cbdtw_core.figures.retrieval import recall_precision_figure, sweep_figure
+from cbdtw_core.figures.retrieval import recall_precision_figure, shares_figure, sweep_figure
 from cbdtw_core.measures import MEASURES
+from cbdtw_core.measures.plus import Plus
 from cbdtw_core.measures.table import title
 from cbdtw_core.retrieval import Index, Retrieval, evaluate, sweeps
 from cbdtw_core.retrieval.context import MAP_SIDE, cluster
@@ -23,13 +24,16 @@ from cbdtw_core.settings import Settings
 from cbdtw_core.ui import controls, navigation, show, take_away, work
 from cbdtw_core.ui.workspace import Workspace
 
-_CONTENDERS = {name: (measure.title, {"measure": name}) for name, measure in MEASURES.items()} | {
+_CONTENDERS = {
+    name: (title(Settings(measure=name)), {"measure": name}) for name, measure in MEASURES.items()
+} | {
     "weighted": ("Weighted SPCA", {"measure": "spca", "similarity": "weighted"}),
     "eros": ("Eros", {"measure": "spca", "similarity": "eros"}),
 }
-_FIRST = ["cbdtw", "segpca", "spca"]
+_FIRST = ["cbdtw", "cbdtw+", "segpca", "spca"]
 _NEIGHBOURS = 5
 _SWEPT = 300
+_MOST_BARS = 15
 
 
 def contenders(workspace: Workspace) -> list[Settings]:
@@ -67,13 +71,14 @@ def compare(workspace: Workspace, measures: Sequence[Settings]) -> list[Retrieva
             lambda: all_pairs_seconds(members, settings),
         )
 
-    results, problems = [], {}
+    results: list[Retrieval] = []
+    problems = []
     for settings in measures:
         try:
             results += filter(None, [one(settings)])
         except InputError as error:
-            problems[str(error)] = error
-    for problem in problems:
+            problems.append(str(error))
+    for problem in dict.fromkeys(problems):
         show.problem(problem)
     if results:
         left, right = st.columns([6, 5], gap="medium")
@@ -149,8 +154,31 @@ def classes(results: Sequence[Retrieval]) -> None:
         )
 
 
+def importance(workspace: Workspace, settings: Settings) -> None:
+    index = work.index(workspace, settings, "Fitting CbDTW+")
+    if index is None or not isinstance(index.fit.description, Plus):
+        return
+    source = (
+        "the labels"
+        if settings.learn
+        else "which features near neighbours agree on (turn on learning to use the labels)"
+    )
+    st.markdown(f"What CbDTW+ gives weight to, judging by {source}.")
+    show.notes(index.fit.description.notes)
+    for column, shares, kind in zip(
+        st.columns(2), index.fit.description.importance(), ("part", "channel"), strict=True
+    ):
+        with column:
+            largest = dict(list(shares.items())[:_MOST_BARS])
+            show.chart(
+                shares_figure(largest, "Share of the weighted variance"),
+                f"The longer the bar, the more that {kind} moves the distance.",
+                f"{kind}_chart",
+            )
+
+
 def sweep(workspace: Workspace, measures: Sequence[Settings]) -> None:
-    segmented = [each for each in measures if MEASURES[each.measure].items == "segments"]
+    segmented = [each for each in measures if MEASURES[each.measure].uses("segments")]
     if not segmented:
         st.markdown("Choose a measure that uses segments, such as CbDTW.")
         return

@@ -11,10 +11,25 @@ from cbdtw_core.figures.segments import axes_figure, cost_figure, segments_figur
 from cbdtw_core.measures import Fit
 from cbdtw_core.segmentation import SEGMENTERS, Segmentation
 from cbdtw_core.segmentation.suggest import MOST_SEGMENTS, cost_curve, suggest_components, suggest_segments
+from cbdtw_core.settings import FIELDS
 from cbdtw_core.ui import browser, show, take_away
 from cbdtw_core.ui.workspace import Workspace
 
 INSIDE = "Inside a segment"
+NOT_FOLDED = FIELDS.keys() - {"channels", "scaling"}
+
+
+def fixed_cuts(workspace: Workspace, fit: Fit) -> None:
+    """Say so if the chosen measure takes no notice of the cost and the segmenter."""
+    if fit.measure.segmenter:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"{fit.measure.title} always uses {fit.measure.segmenter} segments.", width="content")
+            st.button(
+                "Switch to CbDTW",
+                on_click=workspace.change,
+                kwargs={"measure": "cbdtw"},
+                help="Let a cost choose the cuts.",
+            )
 
 
 def cuts(segmentations: Sequence[Segmentation]) -> None:
@@ -38,12 +53,12 @@ def cuts(segmentations: Sequence[Segmentation]) -> None:
 
 
 def live_cuts(workspace: Workspace, fit: Fit) -> None:
-    if SEGMENTERS[fit.settings.segmenter].takes_count:
+    if SEGMENTERS[fit.cutting.segmenter].takes_count:
         browser.scrub([fit.cutter(series) for series in workspace.pair])
 
 
 def how_many(workspace: Workspace, fit: Fit, segmentations: Sequence[Segmentation]) -> None:
-    if not SEGMENTERS[fit.settings.segmenter].takes_count:
+    if not SEGMENTERS[fit.cutting.segmenter].takes_count:
         st.markdown(
             f"The hidden states set the count: {len(segmentations[0])} in A and {len(segmentations[1])} in B."
         )

@@ -21,7 +21,7 @@ _MOST_NOTES = 20
 def literal(text: object) -> str:
     """A user's text as Markdown that shows it unchanged."""
     # Addresses, emoji codes and arrows are found after unescaping, so an unseen joiner breaks them up.
-    broken = re.sub(r":(?=\S)|(?<=www)\.|@|[-<>](?=[->=])", "\\g<0>\u2060", " ".join(str(text).split()))
+    broken = re.sub(r":(?=\S)|(?i:www)(?=\.)|@|[-<>](?=[->=])", "\\g<0>\u2060", " ".join(str(text).split()))
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", broken)
 
 
@@ -86,8 +86,9 @@ def notes(sentences: Iterable[str]) -> None:
         st.caption("  \n".join(f":material/info: {literal(sentence)}" for sentence in distinct))
 
 
-def tabs(views: dict[str, Callable[[], object]], key: str) -> None:
+def tabs(offered: dict[str, Callable[[], object] | None], key: str) -> None:
     """Tabs of which only the open one is computed. The page's address remembers which that is."""
+    views = {name: view for name, view in offered.items() if view}
     for tab, view in zip(
         st.tabs(list(views), key=key, on_change="rerun", bind="query-params"), views.values(), strict=True
     ):

@@ -11,7 +11,7 @@ from cbdtw_core.compute.cache import Cache
 from cbdtw_core.dataset import Dataset
 from cbdtw_core.errors import InputError
 from cbdtw_core.export.code import Origin
-from cbdtw_core.measures import MEASURES, Fit
+from cbdtw_core.measures import Fit
 from cbdtw_core.prepare.channels import shared_channels
 from cbdtw_core.readers import SAMPLES, load_sample, read_dataset, read_series
 from cbdtw_core.series import Series
@@ -22,7 +22,7 @@ FIRST_SAMPLE = "signatures"
 _MOST_OWN = 12
 
 # Samples are public and read-only, so all visitors share them. Nothing else is shared.
-sample = st.cache_resource(load_sample, show_spinner="Loading the sample…", max_entries=len(SAMPLES))
+sample = st.cache_resource(show_spinner="Loading the sample…", max_entries=len(SAMPLES))(load_sample)
 
 
 @dataclass
@@ -53,6 +53,9 @@ class Workspace:
         cell: the chosen cell of the pair's matrix.
     """
 
+    pair: list[Series]
+    sample: str | None
+
     def __init__(self, name: str = FIRST_SAMPLE) -> None:
         self.own: dict[Series, Origin] = {}
         self.uploads: dict[int | None, Upload] = {}
@@ -74,7 +77,7 @@ class Workspace:
     def use_collection(self, collection: Dataset, origin: Origin) -> None:
         """Open a collection on the default settings and a pair from one class."""
         self.collection, self.origin, self.settings, self.cell = collection, origin, Settings(), None
-        self.sample: str | None = None
+        self.sample = None
         first, *rest = collection
         self.pair = [first, next((each for each in rest if each.label == first.label), collection[-1])]
 
@@ -131,6 +134,12 @@ class Workspace:
         """What the pair is fitted on: its collection, or itself if either series is not in that."""
         return self.collection.series if self.pair_is_stored else tuple(self.pair)
 
+    @property
+    def provenance(self) -> tuple[str, ...]:
+        """A note on where the pair is from, if that is a sample."""
+        from_sample = self.sample and any(series not in self.own for series in self.pair)
+        return (f"Sample data: {self.collection.name}.",) if from_sample else ()
+
     def settings_for(self, stored: tuple[Series, ...], **changes: Any) -> Settings:
         """The settings, with signatures from different devices compared on the channels that they share."""
         settings = self.settings.but(**changes)
@@ -147,12 +156,6 @@ class Workspace:
         stored = self.stored
         settings = self.settings_for(stored, **changes | ({} if self.pair_is_stored else {"learn": False}))
         return self.remember(("fit", stored, settings), lambda: Fit(stored, settings, self._parts))
-
-    def segmenting_fit(self) -> Fit:
-        """The pair's fit or, if its measure cuts no segments, CbDTW's."""
-        return (
-            self.fit() if MEASURES[self.settings.measure].items == "segments" else self.fit(measure="cbdtw")
-        )
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self.results.get(key, compute)

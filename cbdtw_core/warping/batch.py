@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbdtw_core import limits
-from cbdtw_core.compute.jit import helper, kernel
+from cbdtw_core.compute.jit import helper, kernel, plain
 from cbdtw_core.compute.lanes import LANES, ROWS, aligned
 from cbdtw_core.compute.parallel import THREADS, Progress, quietly, run
 from cbdtw_core.series import Floats, Ints
@@ -98,7 +98,7 @@ def distances(
 
 
 def _compute(tile: _Tile) -> Floats:
-    a, b = (Stack(*(np.require(array, requirements="CW") for array in stack)) for stack in (tile.a, tile.b))
+    a, b = (Stack._make(map(plain, stack)) for stack in (tile.a, tile.b))
     heights, widths = np.diff(a.starts), np.diff(b.starts)
     longest, features = int(widths.max()), a.rows.shape[1]
     if 4 * len(widths) <= LANES or 8 * LANES * longest * features > limits.MAX_WORKING_BYTES // (4 * THREADS):
@@ -146,7 +146,14 @@ def _warp(
         for query in range(min(len(out), first + lanes) if upper_half else len(out)):
             if wholes.size:
                 fill_local(
-                    Local(EUCLIDEAN, 0, 0), a.whole, query, wholes, np.int64(0), np.int64(1), shifts[1], strip
+                    Local(EUCLIDEAN, 0, 0),
+                    a.whole,
+                    query,
+                    wholes,
+                    len(wholes) - 1,
+                    len(wholes),
+                    shifts[1],
+                    strip,
                 )
                 for lane in range(LANES):
                     shifts[0, lane] = strip[0, 0, lane]

@@ -1,22 +1,19 @@
 """The app on a real server, driven by Chromium."""
 
 import os
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import App, serve
+from tests.browser.driver import CHROMIUM, App, chromium, serve
 
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("CBDTW_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    if path is None:
+    if CHROMIUM is None:
         message = "no browser: install Chromium, or set CBDTW_CHROMIUM to its path"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(message)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,7 @@
 """Starting the app, and using it as a visitor does."""
 
+import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -7,16 +9,29 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 APP = (sys.executable, "-m", "streamlit", "run", str(Path(__file__).parents[2] / "app.py"))
-expect.set_options(timeout=60_000)
+CHROMIUM = os.environ.get("CBDTW_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+expect.set_options(timeout=20_000)
 
 _TRACES = """plot => plot._fullData.map(trace => ({
     type: trace.type, name: trace.name, meta: trace.meta, text: trace.text,
     ...Object.fromEntries(["x", "y", "z"].filter(key => trace[key]).map(key => [
         key, Array.from(trace[key], cell => cell?.length && typeof cell != "string" ? Array.from(cell) : cell)])),
 }))"""
+
+
+def upload(name, contents):
+    """A file to upload, from its text or from an array that becomes its rows."""
+    text = contents if isinstance(contents, str) else "\n".join(",".join(map(str, row)) for row in contents)
+    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--enable-unsafe-swiftshader"])
 
 
 @contextmanager
@@ -42,11 +57,11 @@ def serve(command=APP, **options):
 class App:
     """One visitor's tab. Every action waits for the app's answer, and fails on a traceback."""
 
-    def __init__(self, browser, address, **options):
+    def __init__(self, browser, address, ready="h1", **options):
         self.page = browser.new_context(**{"viewport": {"width": 1366, "height": 1500}} | options).new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(20_000)
         self.page.goto(address)
-        self.page.locator("h1").wait_for()
+        self.page.locator(ready).first.wait_for(timeout=90_000)
         self.settle()
 
     def settle(self):
@@ -57,7 +72,8 @@ class App:
                 const running = document.querySelector("[data-testid=stApp]").dataset.testScriptState != "notRunning";
                 if (running || document.querySelector("[data-testid=stSkeleton]")) window.busyAt = performance.now();
                 return performance.now() - window.busyAt > 400;
-            }"""
+            }""",
+            timeout=90_000,
         )
         assert self.page.get_by_test_id("stException").all_inner_texts() == []
 
@@ -87,7 +103,7 @@ class App:
         self.settle()
 
     def slider(self, label):
-        return self.page.get_by_role("slider", name=label, exact=True)
+        return self.page.locator(f"input[type=range][aria-label='{label}']")
 
     def slide(self, label, steps):
         """Move a slider by so many steps, to the left if negative."""
@@ -96,8 +112,22 @@ class App:
             self.page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
         self.settle()
 
+    def nudge(self, label, key="ArrowRight"):
+        """Press a key on a slider."""
+        self.slider(label).press(key)
+        self.settle()
+
+    def hold(self, label, pixels):
+        """Drag a slider sideways, and keep hold of it."""
+        self.slider(label).scroll_into_view_if_needed()
+        thumb = self.slider(label).locator("../..").bounding_box()
+        x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] / 2
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + pixels, y, steps=3)
+
     def upload(self, label, files):
-        uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        uploader = self.page.get_by_role("region", name=label, exact=True)
         with self.page.expect_response(lambda response: "upload_file" in response.url):
             uploader.locator("input").set_input_files(files)
         self.settle()

@@ -22,11 +22,6 @@ def scrub(app, share):
     rail.click(position={"x": 1 + share * (box["width"] - 2), "y": 10}, force=True, delay=30)
 
 
-def slide(app, label, key):
-    app.page.get_by_role("group", name=label, exact=True).get_by_role("slider").press(key)
-    app.settle()
-
-
 def write(app, label, text):
     box = app.page.get_by_role("textbox", name=label, exact=True)
     box.fill(text)
@@ -61,7 +56,7 @@ def test_a_shift_costs_lock_step_and_a_window_costs_dtw(visit):
     app.press("5 · Window")
     assert "part=5" in app.page.url and fits_the_screen(app)
     assert app.metric("In the window") > app.metric("No window") == 0
-    slide(app, "Radius r", "End")
+    app.nudge("Radius r", "End")
     assert app.metric("In the window") == 0
     app.press("Mine")
     assert app.metric("In the window") >= app.metric("No window") > 0
@@ -133,10 +128,10 @@ def test_an_axis_turns_and_a_cloud_flattens(visit):
 def test_distances_similarity_and_scaling_follow_their_controls(visit):
     app = visit("learn_pca?part=3&t1=4&t2=1&t3=0.5")
     assert "= 5.00" in formulas(app) and "= 0.25" in formulas(app)
-    slide(app, "Off the plane", "ArrowRight")
+    app.nudge("Off the plane", "ArrowRight")
     assert "= 5.00" in formulas(app) and "1^2 = 1.00" in formulas(app)
     app.press("4 · Similarity")
-    slide(app, "Spin B within its plane", "End")
+    app.nudge("Spin B within its plane", "End")
     scrub(app, 1)
     expect(headline(app)).to_have_text("s = (cos² 0° + cos² 90°) / 2 = 0.500")
     app.press("5 · Scaling")
@@ -156,12 +151,12 @@ def test_each_case_fools_one_measure(visit):
     assert "fooled" in verdict(app, "spca") and "20 of 20" in verdict(app, "cbdtw") and fits_the_screen(app)
     app.press("2 · Delay")
     assert "fooled" in verdict(app, "segpca")
-    slide(app, "Shift", "Home")
+    app.nudge("Shift", "Home")
     assert "✓ right" in verdict(app, "segpca")
     app.press("3 · Values")
     before = verdict(app, "cbdtw")
     assert "fooled" in verdict(app, "dtw") and "✓ right" in before
-    slide(app, "Noise", "ArrowRight")
+    app.nudge("Noise", "ArrowRight")
     noisier = verdict(app, "cbdtw")
     app.press("Optimal")
     assert len({before, noisier, verdict(app, "cbdtw")}) == 3

@@ -16,11 +16,6 @@ def drag_to_end(app, key):
     expect(headline).not_to_have_text(before)
 
 
-def nudge(app, label, key="ArrowRight"):
-    app.page.get_by_role("slider", name=label).press(key)
-    app.settle()
-
-
 def number(app, pattern):
     return float(re.search(pattern, app.text.replace("\u00a0", " "))[1].replace(",", ""))
 
@@ -29,7 +24,7 @@ def test_smoothing_differencing_and_lags(visit):
     app = visit("learn_forecasting?k=2")
     series, average, _ = app.traces("smoothing_chart")
     assert average["y"][-1] == pytest.approx(np.mean(series["y"][-2:]))
-    nudge(app, "Span k")
+    app.nudge("Span k")
     assert app.traces("smoothing_chart")[1]["y"][-1] == pytest.approx(np.mean(series["y"][-3:]))
 
     app.press("2 · Stationarity")
@@ -46,7 +41,7 @@ def test_smoothing_differencing_and_lags(visit):
 def test_ar_and_ma(visit):
     app = visit("learn_forecasting?part=4")
     residual = number(app, r"squared residual: (\d+\.\d+)")
-    nudge(app, "Order p")
+    app.nudge("Order p")
     assert number(app, r"squared residual: (\d+\.\d+)") < residual
 
     app.press("5 · MA")
@@ -85,7 +80,7 @@ def test_a_logarithm_of_a_negative_value_gets_a_plain_message(visit):
 
 def test_the_mixture_the_markov_model_and_em(visit):
     app = visit("learn_states")
-    nudge(app, "States", "ArrowLeft")
+    app.nudge("States", "ArrowLeft")
     names = [trace["name"] for trace in app.traces("mixture_chart")]
     assert "State 2" in names and "State 3" not in names
 
@@ -102,7 +97,7 @@ def test_the_mixture_the_markov_model_and_em(visit):
 
 def test_the_passes_the_chain_and_the_questions(visit):
     app = visit("learn_states?part=4&t=290")
-    nudge(app, "Sample t")
+    app.nudge("Sample t")
     assert app.plot("passes_chart").evaluate("plot => plot.layout.shapes[0].x0") == 291
     app.choose("Series", "A: pressure")
     shown = app.plot("passes_chart").evaluate("plot => plot.layout.shapes[0].x0")

@@ -34,7 +34,7 @@ class _Moments(NamedTuple):
     place: Floats
     variance: Floats
     root: Floats
-    count: Ints
+    counts: Ints
     level: Floats
     values: Floats
     steps: Floats
@@ -168,22 +168,22 @@ class Extractor:
         )
         segments = np.hstack(list(_segment_blocks(moments).values())) * self._weights
         if self._rich:
-            segments = np.hstack([segments, level.repeat(moments.count, axis=0) / width**0.5])
-        return Features(segments, np.append(0, np.cumsum(moments.count)), wholes / width**0.5)
+            segments = np.hstack([segments, level.repeat(moments.counts, axis=0) / width**0.5])
+        return Features(segments, np.append(0, np.cumsum(moments.counts)), wholes / width**0.5)
 
 
 def _segment_blocks(moments: _Moments) -> dict[str, Floats]:
     """Where each segment lies, which way it is travelled, how large it is, and the root of its covariance."""
-    rows, stops = np.arange(len(moments.place)), np.cumsum(moments.count)
-    before = np.maximum(rows - 1, (stops - moments.count).repeat(moments.count))
-    after = np.minimum(rows + 1, stops.repeat(moments.count) - 1)
+    rows, stops = np.arange(len(moments.place)), np.cumsum(moments.counts)
+    before = np.maximum(rows - 1, (stops - moments.counts).repeat(moments.counts))
+    after = np.minimum(rows + 1, stops.repeat(moments.counts) - 1)
     travel = (moments.place[after] - moments.place[before]) / np.maximum(after - before, 1)[:, None]
     return {
         "place": moments.place,
-        "direction": _nearly_unit(travel, moments.count),
+        "direction": _nearly_unit(travel, moments.counts),
         # The small constant keeps rounding noise in a still channel from being magnified by the root.
         "size": (moments.variance + 1e-12) ** 0.25,
-        "shape": _nearly_unit(_packed(moments.root), moments.count),
+        "shape": _nearly_unit(_packed(moments.root), moments.counts),
     }
 
 

@@ -71,7 +71,7 @@ def beats_chance(features: Features, aligned: Sequence[Items], members: Ints, co
         lesson = Lesson(features, aligned, members[taught], codes[taught])
         items = lesson.maps(features)
         apart = distances(*(lesson([items[member] for member in members[half]]) for half in (tested, taught)))
-        right += np.count_nonzero(codes[taught][apart.argmin(axis=1)] == codes[tested])
+        right += int(np.sum(codes[taught][apart.argmin(axis=1)] == codes[tested]))
         if right > needed:
             return True
     return False

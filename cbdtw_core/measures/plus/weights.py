@@ -62,8 +62,7 @@ def distances(a: Sequence[Items], b: Sequence[Items]) -> Floats:
 def matched(items: Sequence[Items], starts: Ints, a: Ints, b: Ints) -> Ints:
     """2 × k: the rows of the segments that warping matches in each pair of series a[n], b[n]."""
     paths = [
-        pair.warp(items[p], items[q], LOCAL, Rule()).path + (starts[p], starts[q])
-        for p, q in zip(a, b, strict=True)
+        pair.warp(items[p], items[q], LOCAL, Rule()).path + starts[[p, q]] for p, q in zip(a, b, strict=True)
     ]
     return np.concatenate(paths).T
 

@@ -1,0 +1,1 @@
+"""Measurements for docs/performance.md and docs/results.md: `python -m benchmarks NAME...`."""
