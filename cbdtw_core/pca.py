@@ -43,7 +43,7 @@ def analyse(values: Floats, components: int, bounds: Ints | None = None, floor: 
     count, width = len(bounds) - 1, values.shape[1]
     shapes = (count, width), (count, components, width), (count, components), (count,)
     models = Models(*(np.zeros(shape) for shape in shapes))
-    _analyse(values, bounds, floor, np.empty((2, width, width)), np.empty((4, width)), *models)
+    _analyse(values, bounds, floor, np.empty((2, width * width)), np.empty(3 * width), *models)
     return models
 
 
@@ -54,41 +54,33 @@ def principal_angles(first: Floats, second: Floats) -> Floats:
 
 
 @helper
-def second_moments(values: Floats, start: int, stop: int, matrix: Floats, work: Floats) -> int:
-    """Write a stretch's scatter matrix or, if smaller, its Gram matrix; return the size.
+def second_moments(values: Floats, start: int, stop: int, mean: Floats, matrix: Floats, size: int) -> None:
+    """Write a stretch's mean, and its scatter matrix or, if `size` is under the channel count, its Gram matrix.
 
-    The two have the same non-zero eigenvalues. The stretch's mean goes to work[3].
+    The two have the same non-zero eigenvalues. Entry (i, j ≤ i) goes to matrix[i * size + j].
     """
-    length, width = stop - start, values.shape[1]
-    for k in range(width):
-        work[3, k] = 0.0
+    samples = values[start:stop]
+    length, width = samples.shape
     # Summing departures from the first sample leaves a constant channel exactly constant.
-    for i in range(start, stop):
-        for k in range(width):
-            work[3, k] += values[i, k] - values[start, k]
     for k in range(width):
-        work[3, k] = values[start, k] + work[3, k] / length
-    size = min(length, width)
+        mean[k] = 0.0
+    for i in range(length):
+        for k in range(width):
+            mean[k] += samples[i, k] - samples[0, k]
+    for k in range(width):
+        mean[k] = samples[0, k] + mean[k] / length
     for i in range(size):
+        row = matrix[i * size :]
         for j in range(i + 1):
-            matrix[i, j] = 0.0
-    if length < width:
-        for i in range(length):
+            total = 0.0
+            for k in range(width if size < width and i < length else 0):
+                total += (samples[i, k] - mean[k]) * (samples[j, k] - mean[k])
+            row[j] = total
+    for sample in range(length if size == width else 0):
+        for i in range(width):
+            row, departure = matrix[i * size :], samples[sample, i] - mean[i]
             for j in range(i + 1):
-                total = 0.0
-                for k in range(width):
-                    total += (values[start + i, k] - work[3, k]) * (values[start + j, k] - work[3, k])
-                matrix[i, j] = total
-    else:
-        for sample in range(start, stop):
-            for i in range(width):
-                work[2, i] = departure = values[sample, i] - work[3, i]
-                for j in range(i + 1):
-                    matrix[i, j] += departure * work[2, j]
-    for i in range(size):
-        for j in range(i):
-            matrix[j, i] = matrix[i, j]
-    return size
+                row[j] += departure * (samples[sample, j] - mean[j])
 
 
 @kernel
@@ -107,13 +99,16 @@ def _analyse(
     matrix, vectors = squares[0], squares[1]
     for s in range(len(bounds) - 1):
         start, length = bounds[s], bounds[s + 1] - bounds[s]
-        size = second_moments(values, start, start + length, matrix, work)
-        for k in range(width):
-            means[s, k] = work[3, k]
+        size, most = min(length, width), 0.0
+        second_moments(values, start, start + length, means[s], matrix, size)
         eigen(matrix, size, vectors, work)
         for rank in range(size):
-            variance = work[0, rank] / length
-            if variance <= floor or work[0, rank] < NO_VARIANCE * work[0, 0]:
+            best = 0
+            for i in range(size):
+                best = i if work[i] > work[best] else best
+            variance, vector, work[best] = work[best] / length, vectors[best * size :], -1.0
+            most = max(most, variance)
+            if variance <= floor or variance < NO_VARIANCE * most:
                 break
             totals[s] += variance
             if rank >= axes.shape[1]:
@@ -121,12 +116,12 @@ def _analyse(
             variances[s, rank] = variance
             if size == width:
                 for k in range(width):
-                    axes[s, rank, k] = vectors[rank, k]
+                    axes[s, rank, k] = vector[k]
             else:
                 # A Gram matrix's eigenvector weights the samples, and their weighted sum is the axis.
                 for i in range(size):
                     for k in range(width):
-                        axes[s, rank, k] += vectors[rank, i] * (values[start + i, k] - means[s, k])
+                        axes[s, rank, k] += vector[i] * (values[start + i, k] - means[s, k])
             norm, largest = 0.0, 0.0
             for k in range(width):
                 norm += axes[s, rank, k] ** 2

@@ -104,6 +104,13 @@ def put(_: Any, row: Any, j: Any, value: Any) -> Any:
 
 
 @intrinsic
+def cell(_: Any, row: Any, number: Any) -> Any:
+    """A number as the kind of thing that `get` reads from this array."""
+    kind = _cell_type(row)
+    return kind(row, types.float64), lambda _, builder, __, arguments: _widen(builder, arguments[1], kind)
+
+
+@intrinsic
 def across(_: Any, array: Any, offset: Any) -> Any:
     """A tile whose every row is the LANES numbers from array.flat[offset] on."""
 
@@ -169,17 +176,36 @@ def _selection(comparison: str) -> Any:
     return select
 
 
+def _call(builder: Any, name: str, result: Any, arguments: Any) -> Any:
+    """One of LLVM's own functions, in its form for numbers or for vectors."""
+    kinds = [argument.type for argument in arguments]
+    suffix = "f64" if kinds[0] == _DOUBLE else f"v{kinds[0].count}f64"
+    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(result, kinds), f"llvm.{name}.{suffix}")
+    return builder.call(function, arguments)
+
+
 def _unary(name: str) -> Any:
     @intrinsic
-    def operation(_: Any, vector: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            kind = ir.FunctionType(arguments[0].type, [arguments[0].type])
-            function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{vector.width}f64")
-            return builder.call(function, arguments)
-
-        return vector(vector), build
+    def operation(_: Any, x: Any) -> Any:
+        return x(x), lambda _, builder, __, arguments: _call(builder, name, arguments[0].type, arguments)
 
     return operation
+
+
+@intrinsic
+def signed(_: Any, size: Any, sign: Any) -> Any:
+    """The size of the first with the sign of the second."""
+    return size(size, sign), lambda _, builder, __, arguments: _call(builder, "copysign", arguments[0].type, arguments)
+
+
+@intrinsic
+def highest(_: Any, x: Any) -> Any:
+    """The largest number in a vector, or the number itself."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _call(builder, "vector.reduce.fmax", _DOUBLE, arguments) if isinstance(x, Vector) else arguments[0]
+
+    return types.float64(x), build
 
 
 _binary(operator.add, lambda builder, x, y: builder.fadd(x, y, flags=["contract"]))

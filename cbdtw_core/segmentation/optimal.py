@@ -6,8 +6,8 @@ import numpy as np
 
 from cbdtw_core.compute.jit import kernel
 from cbdtw_core.compute.lanes import LANES, get, lesser, put
-from cbdtw_core.segmentation.costs import tabulate
 from cbdtw_core.segmentation.search import Search, even_cuts
+from cbdtw_core.segmentation.sums import tabulate
 from cbdtw_core.series import Floats, Ints
 
 _NEARBY = 3
