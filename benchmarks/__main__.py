@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
+from cbdtw_core import warming
+
 NAMES = ("speed", "features", "scale", "app", "classroom", "paper", "halves", "verification", "boundaries")
 
 
@@ -25,6 +27,7 @@ def show(rows: Iterable[dict[str, Any]]) -> None:
 if __name__ == "__main__":
     if not sys.argv[1:] or set(sys.argv[1:]) - set(NAMES):
         sys.exit(f"Name one or more of: {' '.join(NAMES)}")
+    warming.everything()
     for name in sys.argv[1:]:
         print(f"\n## {name}")
         show(import_module(f"benchmarks.{name}").rows())

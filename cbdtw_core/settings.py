@@ -1,7 +1,7 @@
 """Every choice that changes a result, in one frozen object."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -72,8 +72,9 @@ class Settings:
     difference: str = _setting("none", "Compare changes from sample to sample instead of values.")
 
     def __post_init__(self) -> None:
-        for spec in fields(self):
-            object.__setattr__(self, spec.name, _checked(spec, getattr(self, spec.name)))
+        for name, value in vars(self).items():
+            if value is not FIELDS[name].default:
+                object.__setattr__(self, name, _checked(FIELDS[name], value))
 
     def __repr__(self) -> str:
         return f"Settings({', '.join(f'{name}={value!r}' for name, value in self.changes().items())})"
@@ -85,7 +86,7 @@ class Settings:
 
     def but(self, **changes: Any) -> "Settings":
         """A copy with some fields changed."""
-        return replace(self, **changes)
+        return Settings(**vars(self) | changes)
 
     def changes(self) -> dict[str, Any]:
         """The fields that differ from their defaults."""

@@ -22,10 +22,11 @@ from cbdtw_core.figures.base import (
     figure,
     label,
     line,
+    margins,
     plain,
 )
 from cbdtw_core.figures.segments import band
-from cbdtw_core.figures.series import caption, lane_axis, lanes, shown_channels
+from cbdtw_core.figures.series import caption, lane_axis, lane_margins, lanes, shown_channels
 from cbdtw_core.figures.thinning import blocks
 from cbdtw_core.measures import Alignment
 from cbdtw_core.prepare import Prepared
@@ -102,6 +103,7 @@ def matrix_figure(
         traces,
         _HEIGHT,
         hoverdistance=40,
+        margin=margins(56, right=76),
         xaxis=axis(
             f"{item} of B",
             domain=[0.17, 1],
@@ -139,7 +141,9 @@ def _click_layer(alignment: Alignment, path: Ints) -> Trace:
     i, j = np.indices(alignment.local.shape).reshape(2, -1) if small else path[:: 1 + len(path) // 300].T
     values = np.column_stack([alignment.local[i, j], alignment.cumulative[i, j]])
     hover = "A %{y}, B %{x}<br>local %{customdata[0]:.3g}<br>cumulative %{customdata[1]:.3g}<extra></extra>"
-    return dots(j + 1, i + 1, CLEAR, 4, customdata=values, hovertemplate=hover, meta="cells")
+    # Markers that are not drawn can still be hovered and clicked, and cost the browser nothing.
+    unseen = {"color": CLEAR, "maxdisplayed": 1}
+    return dots(j + 1, i + 1, CLEAR, marker=unseen, customdata=values, hovertemplate=hover, meta="cells")
 
 
 def joined_figure(
@@ -182,6 +186,7 @@ def joined_figure(
     return figure(
         traces,
         height,
+        margin=lane_margins(drawn),
         annotations=[caption(0, a, 2 + _GAP), caption(1, b, 0, yanchor="top")],
         xaxis=axis("Sample", showgrid=False, range=[0, max(len(a.series), len(b.series)) - 1]),
         yaxis=lane_axis(drawn, bottoms, range=[-0.2, 2.2 + _GAP]),

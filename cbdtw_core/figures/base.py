@@ -63,6 +63,11 @@ def figure(traces: Iterable[Trace], height: int, frames: Sequence[Trace] = (), *
     )
 
 
+def margins(left: int, right: int = 8, top: int = 8) -> dict[str, int]:
+    """Room for the axes' labels. Where plotly has to find the room itself, it draws the figure twice."""
+    return {"l": left, "r": right, "t": top, "b": 52}
+
+
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     return {
         "title": {"text": title, "standoff": 8},

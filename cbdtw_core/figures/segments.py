@@ -20,9 +20,10 @@ from cbdtw_core.figures.base import (
     figure,
     label,
     line,
+    margins,
     plain,
 )
-from cbdtw_core.figures.series import caption, lane_axis, lanes, shown_channels
+from cbdtw_core.figures.series import caption, lane_axis, lane_margins, lanes, shown_channels
 from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.segmentation.suggest import MOST_SEGMENTS
 from cbdtw_core.series import Floats
@@ -76,6 +77,7 @@ def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | N
         traces,
         60 + len(members) * max(190, 28 * len(channels)),
         annotations=names,
+        margin=lane_margins(drawn),
         xaxis=axis("Sample", showgrid=False, range=[0, max(len(each.series) for each in members) - 1]),
         yaxis=lane_axis(drawn, bottoms, range=[low, high]),
         **shading,
@@ -120,7 +122,7 @@ def cost_figure(curves: Sequence[Floats], count: int, suggested: int) -> Figure:
         "xaxis": axis("Segments"),
         "yaxis": axis("Total cost"),
     }
-    return figure(traces, 300, showlegend=True, **layout)
+    return figure(traces, 300, showlegend=True, margin=margins(68, 12, 36), **layout)
 
 
 def axes_figure(members: Sequence[Segmentation], most: int = 3) -> Figure:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from plotly.graph_objects import Figure
 
-from cbdtw_core.figures.base import SIDES, Trace, axis, figure, label, line, plain
+from cbdtw_core.figures.base import SIDES, Trace, axis, figure, label, line, margins, plain
 from cbdtw_core.figures.thinning import peaks
 from cbdtw_core.prepare import Prepared
 from cbdtw_core.series import Floats
@@ -64,6 +64,10 @@ def lane_axis(drawn: Lanes, bottoms: Sequence[float], **options: Any) -> dict[st
     ticks = [bottom + 1 - (lane + 0.5) / len(names) for bottom in bottoms for lane in range(len(names))]
     style = {"showgrid": False, "fixedrange": True, "tickfont": {"size": 11}}
     return axis(drawn.title, tickvals=ticks, ticktext=names * len(bottoms), **style | options)
+
+
+def lane_margins(drawn: Lanes) -> dict[str, int]:
+    return margins(44 + 6 * max(map(len, drawn.names)))
 
 
 def caption(side: int, prepared: Prepared, y: float, **options: Any) -> dict[str, Any]:

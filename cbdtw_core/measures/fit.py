@@ -47,11 +47,9 @@ class Fit:
         is_pen, automatic = all(series.is_pen for series in stored), settings.scaling == "auto"
         self.scaling = (self.measure.pen_scaling if is_pen else "dataset") if automatic else settings.scaling
         derived = settings.derived or (self.measure.pen_derived if is_pen else ())
-        steps = Settings(**{step: getattr(settings, step) for step in STEPS}).but(
-            scaling=self.scaling, derived=derived
-        )
+        steps = Settings(**{step: getattr(settings, step) for step in STEPS} | {"scaling": self.scaling, "derived": derived})
         self.preparation = self._cache.get((self.stored, steps), lambda: Preparation(self.stored, steps))
-        self.cutting = settings.but(segmenter=self.measure.segmenter or settings.segmenter)
+        self.cutting = settings.but(segmenter=self.measure.segmenter) if self.measure.segmenter else settings
         self.rule = Rule.of(settings) if self.measure.pairing == "warp" else LOCK_STEP
 
     @property

@@ -168,21 +168,22 @@ def _log_volumes(matrix: Floats, size: int, lengths: Floats, work: Floats) -> No
 def _accumulate(values: Floats, points: Ints, trace_only: bool, first: Floats, second: Floats) -> None:
     width = values.shape[1]
     for j in range(1, len(points)):
-        for sample in range(points[j - 1], points[j]):
-            entry = 0
-            for k in range(width):
-                value = values[sample, k]
-                first[k, j] += value
-                if trace_only:
-                    second[0, j] += value * value
-                else:
-                    for m in range(k + 1):
-                        second[j, entry + m] += value * values[sample, m]
-                    entry += k + 1
+        samples = values[points[j - 1] : points[j]]
         for k in range(width):
-            first[k, j] += first[k, j - 1]
+            total, squares = 0.0, 0.0
+            for i in range(len(samples)):
+                total += samples[i, k]
+                squares += samples[i, k] ** 2
+            first[k, j] = first[k, j - 1] + total
+            if trace_only:
+                second[0, j] += squares
         if trace_only:
             second[0, j] += second[0, j - 1]
-        else:
-            for entry in range(second.shape[1]):
-                second[j, entry] += second[j - 1, entry]
+            continue
+        for i in range(len(samples)):
+            for k in range(width):
+                row, value = second[j, k * (k + 1) // 2 :], samples[i, k]
+                for m in range(k + 1):
+                    row[m] += value * samples[i, m]
+        for entry in range(second.shape[1]):
+            second[j, entry] += second[j - 1, entry]

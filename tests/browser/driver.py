@@ -39,7 +39,7 @@ def serve(command=APP, **options):
     """Run a Streamlit server on a free port, and yield its address."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    flags = ["--server.port", str(port), "--server.headless", "true"]
+    flags = ["--server.port", str(port), "--server.headless", "true", "--logger.level", "warning"]
     process = subprocess.Popen([*command, *flags], stdout=subprocess.DEVNULL, **options)
     try:
         while True:
