@@ -18,7 +18,8 @@ RACE = """moment => setTimeout(() => {
     new MutationObserver(() => shown() != before && (window.waited ??= Date.now() - moment))
         .observe(document.body, {subtree: true, childList: true, characterData: true});
     const slider = document.querySelector("input[aria-label=Segments]");
-    for (const type of ["keydown", "keyup"]) slider.dispatchEvent(new KeyboardEvent(type, {key: "ArrowRight", bubbles: true}));
+    for (const type of ["keydown", "keyup"])
+        slider.dispatchEvent(new KeyboardEvent(type, {key: "ArrowRight", bubbles: true}));
 }, moment - Date.now())"""
 
 

@@ -1,8 +1,9 @@
 """Time and peak memory past SVC2004's size, each in a process of its own."""
 
-import resource
+import re
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 from time import perf_counter
 
 import numpy as np
@@ -33,7 +34,7 @@ def compare(samples: int, channels: int) -> tuple[float, int]:
 
 def _peak() -> int:
     """Megabytes, as Linux counts them."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    return int(re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[0]) // 1024
 
 
 def rows() -> Rows:

@@ -94,7 +94,8 @@ def evaluate(options: Namespace) -> None:
         "precision": result.precision.tolist(),
     }
     lines = [
-        f"{title(settings)} on {data.name}: {len(result.labels):,} queries in {len(set(result.labels)):,} classes, {result.seconds:.2f} s",
+        f"{title(settings)} on {data.name}: {len(result.labels):,} queries "
+        f"in {len(set(result.labels)):,} classes, {result.seconds:.2f} s",
         f"mAP        {result.mean_average_precision:.3f}",
         f"Accuracy   {result.accuracy:.3f}",
         "Recall     " + " ".join(f"{value:5.1f}" for value in result.recall),

@@ -92,7 +92,9 @@ def _diagonalize(size: int, vectors: Floats, width: int, diagonal: Floats, besid
         while highest(magnitude(get(beside, high - 1))) > _NEGLIGIBLE:
             half = 0.5 * (get(diagonal, high - 1) - get(diagonal, high))
             coupling = get(beside, high - 1) * get(beside, high - 1)
-            shift = get(diagonal, high) - coupling / (half + signed(root(half * half + coupling) + nudge, half))
+            shift = get(diagonal, high) - coupling / (
+                half + signed(root(half * half + coupling) + nudge, half)
+            )
             pivot, cos, sin = get(diagonal, 0) - shift, cell(diagonal, 1.0), cell(diagonal, 0.0)
             for k in range(high):
                 pivot = pivot + signed(nudge, pivot)

@@ -180,7 +180,9 @@ def _call(builder: Any, name: str, result: Any, arguments: Any) -> Any:
     """One of LLVM's own functions, in its form for numbers or for vectors."""
     kinds = [argument.type for argument in arguments]
     suffix = "f64" if kinds[0] == _DOUBLE else f"v{kinds[0].count}f64"
-    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(result, kinds), f"llvm.{name}.{suffix}")
+    function = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(result, kinds), f"llvm.{name}.{suffix}"
+    )
     return builder.call(function, arguments)
 
 
@@ -195,7 +197,9 @@ def _unary(name: str) -> Any:
 @intrinsic
 def signed(_: Any, size: Any, sign: Any) -> Any:
     """The size of the first with the sign of the second."""
-    return size(size, sign), lambda _, builder, __, arguments: _call(builder, "copysign", arguments[0].type, arguments)
+    return size(size, sign), lambda _, builder, __, arguments: _call(
+        builder, "copysign", arguments[0].type, arguments
+    )
 
 
 @intrinsic
@@ -203,7 +207,11 @@ def highest(_: Any, x: Any) -> Any:
     """The largest number in a vector, or the number itself."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _call(builder, "vector.reduce.fmax", _DOUBLE, arguments) if isinstance(x, Vector) else arguments[0]
+        return (
+            _call(builder, "vector.reduce.fmax", _DOUBLE, arguments)
+            if isinstance(x, Vector)
+            else arguments[0]
+        )
 
     return types.float64(x), build
 

@@ -79,7 +79,8 @@ def thumbnail(prepared: Prepared, colour: str) -> str:
         f"{move}{200 * p:.1f} {100 - 200 * q:.1f}" for move, p, q in zip(moves, x, y, strict=True) if p == p
     )
     style = f'fill="none" stroke="{colour}" stroke-width="1.5" stroke-linejoin="round"'
-    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-4 -4 208 108" width="208"><path d="{steps}" {style}/></svg>'
+    frame = 'xmlns="http://www.w3.org/2000/svg" viewBox="-4 -4 208 108" width="208"'
+    return f'<svg {frame}><path d="{steps}" {style}/></svg>'
 
 
 def map_figure(clustering: Clustering) -> Figure:

@@ -7,12 +7,15 @@ from cbdtw_core.series import Floats, Ints, Series
 from cbdtw_core.settings import Settings
 from cbdtw_core.warping.local import Items, Local
 
+BATCH = 4096
+"""So many series' pieces are held at a time."""
+
 
 class Stored(NamedTuple):
-    """The stored series that a description is fitted to. `pieces` prepares and cuts them, if called."""
+    """The stored series that a description is fitted to. `batches` prepares and cuts any of them."""
 
     series: Sequence[Series]
-    pieces: Callable[[], Sequence[Any]]
+    batches: Callable[[Sequence[Series]], Iterable[Sequence[Any]]]
     channels: tuple[str, ...]
     components: int
     settings: Settings

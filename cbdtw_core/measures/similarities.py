@@ -1,6 +1,7 @@
 """Descriptions that compare PCA models. Each scales the axes so that the kernel's sum is the similarity."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -54,7 +55,7 @@ class Eros(Description):
     def __init__(self, stored: Stored) -> None:
         width = len(stored.channels)
         shares = np.zeros(width)
-        for piece in stored.pieces():
+        for piece in chain.from_iterable(stored.batches(stored.series)):
             _, _, variances, totals = self._all_axes(piece, width)
             shares += (variances[totals > 0] / totals[totals > 0, None]).sum(axis=0)
         self._weights = shares[shares > 0] / shares.sum()

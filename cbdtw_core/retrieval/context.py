@@ -51,7 +51,7 @@ def cluster(index: Index) -> Clustering:
     from scipy.spatial.distance import squareform
 
     members = [index.data[position] for position in evenly(len(index), MAP_SIDE)]
-    stack = index.fit.stack(index.fit.pieces(members))
+    stack = index.fit.stack(members)
     distances = index.fit.distances(stack, stack)
     merges = linkage(squareform((distances + distances.T) / 2, checks=False), "average")
     order = leaves_list(merges)

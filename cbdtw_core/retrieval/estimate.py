@@ -16,10 +16,10 @@ _PROBES = 4
 
 
 def all_pairs_seconds(members: Sequence[Series], settings: Settings, queries: int | None = None) -> float:
-    """Times the description of a few series, and counts the arithmetic of comparing them all, or a few `queries` with all."""
+    """Times the description of a few series, and counts the arithmetic of all pairs, or of so many `queries`."""
     probes = tuple(members)[:: -(-len(members) // _PROBES)]
     fit = Fit(probes, settings.but(components=None, learn=False))
-    items = [fit.description(piece) for piece in fit.stored_pieces()]
+    items, _ = fit.describe(fit.batches(probes))
     started = perf_counter()
     fit.description(fit.piece(probes[0]))
     samples = sum(map(len, members))

@@ -56,20 +56,12 @@ def evaluate(
 def rank(fit: Fit, progress: Progress = quietly, executor: Executor | None = None) -> Retrieval:
     """Evaluate a fit on its own stored series, which all have labels."""
     started, labels = perf_counter(), [str(series.label) for series in fit.stored]
-    pieces = fit.stored_pieces(progress)
-    notes = list(fit.notes(pieces))
+    notes: list[str] = []
 
     def strips() -> Iterator[tuple[Ints, Floats]]:
-        folds = _folds(labels) if fit.learns else [np.arange(len(labels))]
-        for done, fold in enumerate(folds):
-            share, hidden = within(progress, done / len(folds), (done + 1) / len(folds)), set(fold.tolist())
-            description = (
-                fit.untaught.taught([None if k in hidden else label for k, label in enumerate(labels)])
-                if fit.learns
-                else fit.untaught
-            )
-            notes.extend(description.notes)
-            yield from _rows(fit, description.many(pieces), fold, share, executor)
+        for fold, (items, remarks), share in _folds(fit, labels, progress):
+            notes.extend(remarks)
+            yield from _rows(fit, items, fold, share, executor)
 
     scores = score(strips(), labels)
     if alone := len(labels) - len(scores.queries):
@@ -87,10 +79,20 @@ def rank(fit: Fit, progress: Progress = quietly, executor: Executor | None = Non
     )
 
 
-def _folds(labels: Sequence[str]) -> list[Ints]:
-    """Each class dealt out over the folds in turn."""
-    order = np.argsort(labels, kind="stable")
-    return [order[fold::_FOLDS] for fold in range(min(_FOLDS, len(labels)))]
+def _folds(
+    fit: Fit, labels: Sequence[str], progress: Progress
+) -> Iterator[tuple[Ints, tuple[list[Items], tuple[str, ...]], Progress]]:
+    """Groups of queries, each with all the series as described without the group's labels."""
+    if not fit.learns:
+        yield np.arange(len(labels)), fit.describe(fit.batches(fit.stored, progress)), progress
+        return
+    batches, count = list(fit.batches(fit.stored, progress)), min(_FOLDS, len(labels))
+    for turn in range(count):
+        # Each class is dealt out over the folds in turn.
+        fold, known = np.argsort(labels, kind="stable")[turn::count], np.array(labels, dtype=object)
+        known[fold] = None
+        described = fit.describe(batches, fit.untaught.taught(known.tolist()))
+        yield fold, described, within(progress, turn / count, (turn + 1) / count)
 
 
 def _rows(

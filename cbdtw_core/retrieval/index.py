@@ -16,6 +16,7 @@ from cbdtw_core.retrieval.verification import Verifier
 from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.series import Floats, Series
 from cbdtw_core.settings import Settings
+from cbdtw_core.warping.batch import Stack
 
 
 class Neighbour(NamedTuple):
@@ -46,9 +47,8 @@ class Index:
     ) -> None:
         self.data = as_dataset(data)
         self.fit = Fit(self.data, settings or Settings())
-        pieces = self.fit.stored_pieces(progress)
-        self._stack = self.fit.stack(pieces)
-        self.notes = (*self.data.notes, *self.fit.notes(pieces), *self.fit.description.notes)
+        items, notes = self.fit.describe(self.fit.batches(self.data, progress))
+        self._stack, self.notes = Stack.of(items), self.data.notes + notes
 
     def __len__(self) -> int:
         return len(self.data)
@@ -63,7 +63,7 @@ class Index:
         """Q × N: the distance from each query to each stored series."""
         members = as_dataset(queries)
         limits.check_matrix(len(members), len(self), "Pass the queries in several parts.")
-        stack = self.fit.stack(self.fit.pieces(members, progress))
+        stack = self.fit.stack(members, progress)
         return self.fit.distances(stack, self._stack, progress, executor)
 
     def pairwise(self, *, progress: Progress = quietly, executor: Executor | None = None) -> Floats:

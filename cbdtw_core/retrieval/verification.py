@@ -28,7 +28,7 @@ class Verifier:
     def __init__(self, references: Sequence[Series], settings: Settings) -> None:
         limits.check_references(len(references))
         self._fit = fit = Fit(references, settings.but(measure="cbdtw+", segments=_SEGMENTS, learn=False))
-        self._items = items = fit.description.many(fit.stored_pieces())
+        self._items = items = fit.describe(fit.batches(references))[0]
         left_out = [self._mismatch(each, items[:k] + items[k + 1 :]) for k, each in enumerate(items)]
         self._spread = max(float(np.mean(left_out)), _LEAST_SPREAD)
         self._is_pen = all(series.is_pen for series in references)

@@ -23,8 +23,16 @@ class BottomUp(Search):
         """The cuts, longest-lived first."""
         points = even_cuts(len(self.values), len(self.values) // self.shortest)
         size = len(points)
-        chain = _Chain(np.arange(-1, size - 1), np.arange(1, size + 1), *np.empty((2, size)), np.full(2 << size.bit_length(), np.inf))
-        ahead = _Ahead(np.full((size, 4), -1), np.empty((size, 2)), np.empty((3, LANES), np.int64), np.empty(LANES))
+        chain = _Chain(
+            np.arange(-1, size - 1),
+            np.arange(1, size + 1),
+            np.empty(size),
+            np.empty(size),
+            np.full(2 << size.bit_length(), np.inf),
+        )
+        ahead = _Ahead(
+            np.full((size, 4), -1), np.empty((size, 2)), np.empty((3, LANES), np.int64), np.empty(LANES)
+        )
         order = np.empty(size, np.int64)
         _merge(self.cost.over(points), self.cost.tolerance, chain, ahead, order)
         return points[order]
@@ -62,7 +70,9 @@ def _merge(sums: Sums, tolerance: float, chain: _Chain, ahead: _Ahead, order: In
     for first in range(0, end, LANES):
         fill_costs(sums, before[1:][first : first + LANES], after[:end][first : first + LANES], own[first:])
     for first in range(1, end, LANES):
-        fill_costs(sums, before[:end][first : first + LANES], after[:end][first : first + LANES], joined[first:])
+        fill_costs(
+            sums, before[:end][first : first + LANES], after[:end][first : first + LANES], joined[first:]
+        )
     for cut in range(1, end):
         _enter(tree, cut, _rise(chain, cut))
     order[0], order[1] = 0, end

@@ -121,7 +121,11 @@ def _scatters(sums: Sums, starts: Ints, stops: Ints, lengths: Floats) -> int:
                     row[m, lane] = source[m]
             continue
         for k in range(width):
-            row, before, upto = matrix[k * size :], sums.second[i, k * (k + 1) // 2 :], sums.second[j, k * (k + 1) // 2 :]
+            row, before, upto = (
+                matrix[k * size :],
+                sums.second[i, k * (k + 1) // 2 :],
+                sums.second[j, k * (k + 1) // 2 :],
+            )
             mean[k] = sums.first[k, j] - sums.first[k, i]
             share = mean[k] / lengths[lane]
             for m in range(k + 1):

@@ -157,7 +157,8 @@ def cell_by_cell(workspace: Workspace, alignment: Alignment) -> None:
     )
     with left:
         st.markdown(
-            f"**{item} {cell[0] + 1} of A against {item.lower()} {cell[1] + 1} of B**, {'on' if worked.on_path else 'off'} the path."
+            f"**{item} {cell[0] + 1} of A against {item.lower()} {cell[1] + 1} of B**, "
+            f"{'on' if worked.on_path else 'off'} the path."
         )
         if worked.angles.size:
             st.markdown(
@@ -170,7 +171,7 @@ def cell_by_cell(workspace: Workspace, alignment: Alignment) -> None:
             chosen = [(side, alignment.segmentations[side], cell[side]) for side in (0, 1)]
             show.chart(
                 planes_figure(chosen),
-                "Both segments about their means, at one size. The closer their planes, the more alike their correlation.",
+                "Both segments about their means, at one size. Planes that coincide mean the same correlation.",
                 "planes_chart",
             )
 
@@ -203,7 +204,8 @@ def in_context(workspace: Workspace, alignment: Alignment) -> None:
     )
     show.chart(
         figure,
-        f"Distances from up to {QUERIES} of the collection's series to all the others. The less the two overlap, the better the measure.",
+        f"Distances from up to {QUERIES} of the collection's series to all the others. "
+        "The less the two overlap, the better the measure.",
         "context_chart",
     )
 

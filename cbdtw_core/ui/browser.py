@@ -11,7 +11,8 @@ from cbdtw_core.segmentation.suggest import MOST_SEGMENTS
 
 _STATIC = Path(__file__).parent / "static"
 _PAD = """<section><canvas aria-label="Drawing pad"></canvas>
-<div><button id="undo" title="Remove the last stroke">Undo</button><button id="clear" title="Start again">Clear</button></div>
+<div><button id="undo" title="Remove the last stroke">Undo</button>
+<button id="clear" title="Start again">Clear</button></div>
 </section>"""
 
 

@@ -87,7 +87,7 @@ def compare(workspace: Workspace, measures: Sequence[Settings]) -> list[Retrieva
         with right:
             show.table(tables.comparison_table(results), "comparison")
             st.caption(
-                "mAP is the mean precision over every right answer. Accuracy is how often the nearest neighbour is right."
+                "mAP is the mean precision over all right answers; accuracy is how often the nearest is right."
             )
             show.notes(note for result in results for note in result.notes if note not in collection.notes)
     return results
@@ -111,7 +111,8 @@ def neighbours(workspace: Workspace, measures: Sequence[Settings]) -> None:
             if (index := work.index(workspace, settings, f"Searching by {title(settings)}")) is not None:
                 _row(workspace, index, query)
     st.caption(
-        "The nearest series under each measure, nearest first: green is the query's class and red another. Press one to see why it was chosen."
+        "The nearest series under each measure, nearest first: green is the query's class and red another. "
+        "Press one to see why it was chosen."
     )
 
 
@@ -150,7 +151,7 @@ def classes(results: Sequence[Retrieval]) -> None:
         result = results[_which([each.settings for each in results], "classes")]
         show.table(tables.classes_table(result), "classes")
         st.caption(
-            "Worst class first. A class is confused with the one that its wrong nearest neighbours most often belong to."
+            "Worst class first. It is most confused with the commonest class among its wrong nearest neighbours."
         )
 
 
@@ -209,7 +210,8 @@ def sweep(workspace: Workspace, measures: Sequence[Settings]) -> None:
     best = max(results, key=lambda each: each.mean_average_precision)
     show.chart(
         sweep_figure(results),
-        f"Each point is one evaluation on {len(members):,} of the labelled series; the best is ringed. Picked on these series, its mAP is a little hopeful.",
+        f"Each point is one evaluation on {len(members):,} of the labelled series; the best is ringed. "
+        "Picked on these series, its mAP is a little hopeful.",
         "sweep_chart",
     )
     changes = {name: getattr(best.settings, name) for name in ("segments", "cost", "segmenter")}
@@ -233,7 +235,8 @@ def collection_map(workspace: Workspace, measures: Sequence[Settings]) -> None:
     thinned = f" It shows {MAP_SIDE:,} of the series, evenly spread." if len(collection) > MAP_SIDE else ""
     show.chart(
         figure,
-        f"Dark squares on the diagonal are groups of alike series; an odd one is a bright stripe, and joins the tree last.{thinned}",
+        "Dark squares on the diagonal are groups of alike series; "
+        f"an odd one is a bright stripe, and joins the tree last.{thinned}",
         "map_chart",
     )
     if len(collection) ** 2 <= limits.MAX_MATRIX_CELLS:

@@ -82,7 +82,8 @@ def pick_collection(workspace: Workspace) -> None:
 def _download(workspace: Workspace, name: str) -> None:
     sample = SAMPLES[name]
     st.markdown(
-        f"**{sample.title}**. {sample.description}\n\nIt is fetched once from `{sample.url}`. If you have that file, upload it instead."
+        f"**{sample.title}**. {sample.description}\n\n"
+        f"It is fetched once from `{sample.url}`. If you have that file, upload it instead."
     )
     st.caption(sample.credit)
     if st.button("Download", type="primary", help="Fetch it into your cache folder."):

@@ -33,7 +33,8 @@ def verify(workspace: Workspace) -> None:
     prepare = Fit(references, settings).preparation
     st.image([thumbnail(prepare(series), GOOD) for series in references], width=150)
     st.markdown(
-        f"Against these {len(references)} references from {show.literal(collection.name)}, A scores **{score:.2f}** by CbDTW+. Lower is more like them."
+        f"Against these {len(references)} references from {show.literal(collection.name)}, "
+        f"A scores **{score:.2f}** by CbDTW+. Lower is more like them."
     )
     scores = work.result(
         workspace.results,

@@ -63,6 +63,7 @@ class Workspace:
         self.cell: tuple[int, int] | None = None
         self.results = Cache(48)
         self.indexes = Cache(6)
+        self._fits = Cache(8)
         self._parts = Cache(24)
         self.use_sample(name)
 
@@ -155,7 +156,7 @@ class Workspace:
         """The one fit that serves the pair on every page."""
         stored = self.stored
         settings = self.settings_for(stored, **changes | ({} if self.pair_is_stored else {"learn": False}))
-        return self.remember(("fit", stored, settings), lambda: Fit(stored, settings, self._parts))
+        return self._fits.get((stored, settings), lambda: Fit(stored, settings, self._parts))
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self.results.get(key, compute)

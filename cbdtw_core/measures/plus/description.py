@@ -6,7 +6,7 @@ from copy import copy
 import numpy as np
 
 from cbdtw_core.errors import InputError
-from cbdtw_core.measures.description import Description, Stored
+from cbdtw_core.measures.description import BATCH, Description, Stored
 from cbdtw_core.measures.plus.features import Extractor
 from cbdtw_core.measures.plus.learning import Lesson, beats_chance, is_learnable
 from cbdtw_core.measures.plus.weights import LOCAL, by_agreement
@@ -15,7 +15,6 @@ from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.series import Floats, Ints
 from cbdtw_core.warping.local import Items
 
-_FITTED_ON, _AT_ONCE = 4096, 1024
 _SEGMENT_PARTS = ("place", "direction", "correlation")
 
 
@@ -23,11 +22,10 @@ class Plus(Description):
     local = LOCAL
 
     def __init__(self, stored: Stored) -> None:
-        everything, learn = stored.pieces(), stored.settings.learn
-        self._positions = positions = evenly(len(everything), _FITTED_ON)
-        self._channels = stored.channels
-        self._extract = Extractor([everything[position] for position in positions], rich=learn)
-        self._fitted = [stored.series[position] for position in positions]
+        self._channels, self._positions = stored.channels, evenly(len(stored.series), BATCH)
+        self._fitted = [stored.series[position] for position in self._positions]
+        (pieces,) = stored.batches(self._fitted)
+        self._extract = Extractor(pieces, rich=stored.settings.learn)
         self._maps = self._unlabelled = by_agreement(self._extract.stored, self._extract.plain)
         self._lesson: Lesson | None = None
 
@@ -54,11 +52,8 @@ class Plus(Description):
         return self.many([piece])[0]
 
     def many(self, pieces: Sequence[Segmentation]) -> list[Items]:
-        if [piece.series for piece in pieces] == self._fitted:
-            items = self._maps(self._extract.stored)
-        else:
-            batches = (pieces[start : start + _AT_ONCE] for start in range(0, len(pieces), _AT_ONCE))
-            items = [each for batch in batches for each in self._maps(self._extract(batch))]
+        is_fitted = [piece.series for piece in pieces] == self._fitted
+        items = self._maps(self._extract.stored if is_fitted else self._extract(pieces))
         return self._lesson(items) if self._lesson else items
 
     def working(self, a: Segmentation, b: Segmentation, i: int, j: int) -> str:
