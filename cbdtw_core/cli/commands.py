@@ -15,8 +15,9 @@ import numpy as np
 import cbdtw_core as cb
 from cbdtw_core.compute.cluster import executor
 from cbdtw_core.compute.parallel import Progress
-from cbdtw_core.export.tables import matrix_csv
+from cbdtw_core.export.tables import matrix_csv, sweep_table
 from cbdtw_core.measures.table import title
+from cbdtw_core.retrieval import sweeps
 from cbdtw_core.retrieval.index import check_pairwise
 from cbdtw_core.settings import FIELDS
 
@@ -102,6 +103,17 @@ def evaluate(options: Namespace) -> None:
         "Precision  " + " ".join(f"{value:5.3f}" for value in result.precision),
     ]
     _report(options, settings, facts, lines, result.notes)
+
+
+def sweep(options: Namespace) -> None:
+    """Evaluate several segment counts under every cost and segmenter, best first."""
+    settings, data = _settings(options), _collection(options)
+    members = sweeps.thinned(data, options.most) if options.most else data
+    with _progress() as progress:
+        results = cb.sweep(members, settings, counts=options.counts, progress=progress)
+    rows = sweep_table(sorted(results, key=lambda each: -each.mean_average_precision))
+    template = "mAP {mAP:.3f}  --segments {Segments:<3} --segmenter {Segmenter:<10} --cost {Cost}"
+    _report(options, settings, {"results": rows}, [template.format(**row) for row in rows], data.notes)
 
 
 def _settings(options: Namespace) -> cb.Settings:

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from cbdtw_core.cli import commands
 from cbdtw_core.readers import ROLES, SAMPLES
+from cbdtw_core.retrieval.sweeps import COUNTS
 from cbdtw_core.settings import CHOICES, FIELDS, LISTS
 
 _DATA = f"a file, a folder, an archive, or a sample: {', '.join(SAMPLES)}"
@@ -44,6 +45,11 @@ def parser() -> ArgumentParser:
         "-o", "--output", metavar="FILE", required=True, help="a .csv or .npy file to write"
     )
     command(commands.evaluate, tiled=True, data=_DATA)
+    sweep = command(commands.sweep, data=_DATA)
+    sweep.add_argument(
+        "--counts", type=_counts, default=COUNTS, metavar="N,N", help="the segment counts to try"
+    )
+    sweep.add_argument("--most", type=int, metavar="N", help="use only about so many of the series")
     return main
 
 
@@ -74,6 +80,10 @@ def _add_reading(group: Any) -> None:
     group.add_argument(
         "--sheet", metavar="NAME", help="the sheet of a workbook, or the variable of an array file"
     )
+
+
+def _counts(text: str) -> tuple[int, ...]:
+    return tuple(map(int, _names(text)))
 
 
 def _names(text: str) -> tuple[str, ...]:

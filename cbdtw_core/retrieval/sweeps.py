@@ -26,6 +26,7 @@ def sweep(
 ) -> list[Retrieval]:
     """Evaluate each segment count under each cost and segmenter. Each result carries its `.settings`."""
     members, ways = labelled(as_dataset(data)), ways_to_cut(settings or Settings())
+    counts = [ways[0].but(segments=count).segments for count in counts]
     results = []
     for done, way in enumerate(ways):
         share = within(progress, done / len(ways), (done + 1) / len(ways))
@@ -54,7 +55,7 @@ def ways_to_cut(settings: Settings) -> list[Settings]:
 
 def thinned(data: Dataset, most: int) -> Dataset:
     """About `most` of the labelled series, taken evenly from each class, and never under three a class."""
-    members = labelled(data)
+    members, most = labelled(data), max(most, 6)
     if len(members) <= most:
         return members
     labels = np.array(members.labels)

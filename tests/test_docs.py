@@ -1,0 +1,56 @@
+"""The manual's examples run, its links lead somewhere, and its table of settings is whole."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import cbdtw_core as cb
+from cbdtw_core.cli import main
+from cbdtw_core.settings import CHOICES, FIELDS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    """Stand-ins for the files that the examples name."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(cb.SAMPLES["signatures"].path, "Task2.zip")
+    for series in cb.load_sample("signatures")[:2]:
+        Path(f"{series.name}.TXT").write_text(cb.write_svc2004(series))
+    Path("pump.csv").write_text("flow;head;valve\n1,5;2;0\n2,5;1;1\n2;4;0\n")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+)
+def test_python_examples_run(page, files):
+    exec("\n".join(blocks(page, "python")), variables := {})
+    assert isinstance(variables["data"], cb.Dataset)
+
+
+@pytest.mark.parametrize("line", blocks(ROOT / "docs" / "library.md", "console")[0].splitlines())
+def test_commands_run(line, files):
+    assert main(line.split()[1:]) == 0
+
+
+def test_links_lead_to_files():
+    links = [
+        (page, link)
+        for page in PAGES
+        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    ]
+    assert [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("name", FIELDS)
+def test_every_setting_and_value_is_listed(name):
+    (row,) = re.findall(rf"^\| `{name}` .*", (ROOT / "docs" / "library.md").read_text("utf-8"), re.MULTILINE)
+    assert [value for value in CHOICES.get(name, ()) if f"`{value}`" not in row] == []
