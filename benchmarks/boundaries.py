@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from io import BytesIO
+from warnings import filterwarnings
 from zipfile import ZipFile
 
 import numpy as np
@@ -15,6 +16,8 @@ from benchmarks.common import Rows, path
 from cbdtw_core.measures import Fit
 from cbdtw_core.readers import process_changes
 from cbdtw_core.segmentation.suggest import suggest_segments
+
+filterwarnings("ignore", module="ruptures")
 
 MARGIN = 10
 Case = tuple[cb.Series, list[int]]

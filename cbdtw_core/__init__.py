@@ -17,6 +17,7 @@ from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.series import Series
 from cbdtw_core.settings import Settings
 
+__version__ = "0.1.0"
 __all__ = [
     "MEASURES",
     "SAMPLES",

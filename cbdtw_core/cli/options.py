@@ -4,6 +4,7 @@ from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from cbdtw_core import __version__
 from cbdtw_core.cli import commands
 from cbdtw_core.readers import ROLES, SAMPLES
 from cbdtw_core.retrieval.sweeps import COUNTS
@@ -23,6 +24,7 @@ def parser() -> ArgumentParser:
         description="Correlation Based Dynamic Time Warping. With no command, it starts the app and passes "
         "Streamlit's flags on, as in: cbdtw --server.port 8600",
     )
+    main.add_argument("--version", action="version", version=f"cbdtw {__version__}")
     choices = main.add_subparsers(required=True, metavar="COMMAND")
 
     def command(function: Callable[..., None], *, tiled: bool = False, **positionals: str) -> ArgumentParser:

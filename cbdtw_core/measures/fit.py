@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from functools import cached_property
 
+from cbdtw_core import limits
 from cbdtw_core.compute.parallel import Progress, quietly
 from cbdtw_core.measures.alignment import Alignment
 from cbdtw_core.measures.description import Description, Stored
@@ -50,7 +51,13 @@ class Fit(Pieces):
         items: list[Items] = []
         counts: Counter[str] = Counter()
         for pieces in batches:
-            items += (description or self.description).many(pieces)
+            description = description or self.description
+            if self.measure.by_planes and not items:
+                floats = 2 * len(self.stored) * description(pieces[0]).rows.size
+                limits.check_memory(
+                    "Describing the series", floats, "Use fewer series, segments or channels."
+                )
+            items += description.many(pieces)
             counts.update(note for piece in pieces for note in piece.notes[len(piece.series.notes) :])
         notes = (f"{count:,} series: {note}" for note, count in counts.items())
         return items, (*self.preparation.notes, *notes, *(description or self.description).notes)

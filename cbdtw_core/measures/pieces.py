@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from cbdtw_core import limits
 from cbdtw_core.compute.cache import Cache
 from cbdtw_core.compute.parallel import Progress, each, quietly, within
 from cbdtw_core.errors import InputError
@@ -86,6 +87,12 @@ class Pieces:
             yield self._kept
             return
         stage = "Segmenting" if self.measure.items == "segments" else "Preparing"
+        # Each piece holds its values twice, and interpolation lengthens the short ones.
+        room = 2 * self.settings.segments * (self.components + 2) if self.measure.items == "segments" else 0
+        samples = sum(sorted(max(len(series), room) for series in members)[-BATCH:])
+        limits.check_memory(
+            stage, 2 * samples * len(self.preparation.channels), "Use fewer series or segments."
+        )
         for start in range(0, len(members), BATCH):
             share = within(progress, start / len(members), min((start + BATCH) / len(members), 1))
             batch = each(

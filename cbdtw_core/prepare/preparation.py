@@ -135,6 +135,11 @@ class Preparation:
             ).select(channels)
         sizes = np.zeros(len(channels))
         if settings.derived:
+            if series.is_pen != self._model.is_pen:
+                raise InputError(
+                    f"Only one of {self._model.name} and {series.name} is pen data, so their derived channels "
+                    "would differ. Read both from pen files, or give both a pen state."
+                )
             values, channels, sizes = derive(series, values, channels, settings.derived)
         values = smooth(values, settings.smoothing, settings.span)
         if settings.difference == "log":

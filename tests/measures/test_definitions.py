@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import cbdtw_core as cb
+from cbdtw_core import limits
 from cbdtw_core.measures.explain import explain
 from cbdtw_core.measures.similarities import SIMILARITIES
 from tests import naive
@@ -76,3 +77,19 @@ def test_matches_and_warped_places_follow_the_path():
     result = cb.align([0, 1, 2], [0, 0, 1, 2], cb.Settings.paper(measure="dtw"))
     assert result.matches().tolist() == [[0, 0.5, 0, 1.5], [0.5, 1.5, 1.5, 2.5], [1.5, 2, 2.5, 3]]
     assert_allclose(result.warped(6), [[0, 0.25, 0.5, 1, 1.5, 2], [0, 0.75, 1.5, 2, 2.5, 3]], atol=0.1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "count"),
+    [({"segments": 1000}, 300), ({"similarity": "eros", "segmenter": "equal", "segments": 1}, 6000)],
+)
+def test_work_that_cannot_fit_in_memory_is_refused(settings, count, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_WORKING_BYTES", 2**26)
+    with pytest.raises(cb.InputError, match="memory"):
+        cb.Index([naive.walk(0, 20, 40)] * count, cb.Settings(**settings))
+
+
+def test_pen_and_plain_series_cannot_share_derived_channels():
+    signature = cb.load_sample("signatures")[0]
+    with pytest.raises(cb.InputError, match="Only one of"):
+        cb.distance(signature, signature.values, cb.Settings(derived=["velocity"]))
