@@ -5,6 +5,7 @@ from time import perf_counter
 
 from cbdtw_core.compute.lanes import LANES
 from cbdtw_core.compute.parallel import THREADS
+from cbdtw_core.errors import InputError
 from cbdtw_core.measures import Fit
 from cbdtw_core.series import Series
 from cbdtw_core.settings import Settings
@@ -13,13 +14,18 @@ from cbdtw_core.warping.batch import operations
 _OPERATIONS_A_SECOND = 3e9 * LANES
 _SECONDS_A_CELL = 1.5e-9
 _PROBES = 4
+_LEARNING = 5
 
 
 def all_pairs_seconds(members: Sequence[Series], settings: Settings, queries: int | None = None) -> float:
     """Times the description of a few series, and counts the arithmetic of all pairs, or of so many `queries`."""
     probes = tuple(members)[:: -(-len(members) // _PROBES)]
-    fit = Fit(probes, settings.but(components=None, learn=False))
-    items, _ = fit.describe(fit.batches(probes))
+    try:
+        fit = Fit(probes, settings.but(components=None, learn=False))
+        items, _ = fit.describe(fit.batches(probes))
+    except InputError:
+        # A few series may be refused where all are not. The work itself will say.
+        return 0.0
     started = perf_counter()
     fit.description(fit.piece(probes[0]))
     samples = sum(map(len, members))
@@ -28,7 +34,8 @@ def all_pairs_seconds(members: Sequence[Series], settings: Settings, queries: in
     size = samples / len(members) if fit.measure.items == "samples" else rows
     pairs = len(members) * min(queries or len(members), len(members) / (2 if fit.rule.is_symmetric else 1))
     comparing = pairs * operations(size, size, features, fit.rule) / _OPERATIONS_A_SECOND
-    return (describing + comparing) / THREADS
+    passes = _LEARNING if settings.learn and fit.measure.learns else 1
+    return passes * (describing + comparing) / THREADS
 
 
 def pair_seconds(a: Series, b: Series, fit: Fit) -> float:
