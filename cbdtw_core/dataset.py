@@ -1,13 +1,16 @@
 """A collection of series, and the conversion of what callers pass into one."""
 
+import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, overload
 
+import numpy as np
+
 from cbdtw_core import limits
 from cbdtw_core.errors import InputError
-from cbdtw_core.series import Series
+from cbdtw_core.series import Series, label_text
 
 SeriesLike = Any
 """A Series, a samples × channels array or a DataFrame."""
@@ -31,23 +34,24 @@ class Dataset(Sequence[Series]):
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "series", tuple(self.series))
-        if not self.series:
+        items = _items(self.series)
+        if not items:
             raise InputError(f"There are no series in {self.name}. Give at least one.")
-        limits.check_count(self.name, len(self.series))
+        limits.check_count(self.name, len(items))
+        members = tuple(as_series(item, f"series {number}") for number, item in enumerate(items, 1))
+        object.__setattr__(self, "series", members)
 
     @classmethod
     def from_arrays(cls, arrays: Iterable[SeriesLike], labels: Iterable[object] | None = None) -> "Dataset":
         """Collect samples × channels arrays. Labels become text; None and NaN mean no label."""
-        items = list(arrays)
-        limits.check_count("The collection", len(items))
-        members = [as_series(item, f"series {number}") for number, item in enumerate(items, 1)]
+        data = cls(_items(arrays), notes=_axis_notes(arrays))
         if labels is None:
-            return cls(tuple(members))
-        texts = [None if label is None or label != label else str(label) for label in labels]
-        if len(texts) != len(members):
-            raise InputError(f"There are {len(members)} series but {len(texts)} labels. Give one label each.")
-        return cls(tuple(replace(member, label=text) for member, text in zip(members, texts, strict=True)))
+            return data
+        given = list(np.asarray(labels) if _is_frame(labels) else labels)
+        if len(given) != len(data):
+            raise InputError(f"There are {len(data)} series but {len(given)} labels. Give one label each.")
+        pairs = zip(data, map(label_text, given), strict=True)
+        return replace(data, series=tuple(replace(member, label=text) for member, text in pairs))
 
     @property
     def labels(self) -> tuple[str | None, ...]:
@@ -78,7 +82,8 @@ def as_series(item: SeriesLike, name: str = "series") -> Series:
     if isinstance(item, Series):
         return item
     if not _is_frame(item):
-        return Series(item, name=name)
+        values: Any = list(item) if isinstance(item, Iterator) else item
+        return Series(values, name=name)
     members = _from_frame(item, name)
     if len(members) > 1:
         raise InputError(
@@ -90,9 +95,34 @@ def as_series(item: SeriesLike, name: str = "series") -> Series:
 
 def as_dataset(items: Iterable[SeriesLike]) -> Dataset:
     """The Dataset that a list of series, or one long DataFrame with an id column, stands for."""
-    if _is_frame(items):
-        return Dataset(tuple(_from_frame(items, "the table")))
     return items if isinstance(items, Dataset) else Dataset.from_arrays(items)
+
+
+def _items(collection: Any) -> tuple[SeriesLike, ...]:
+    if _is_frame(collection):
+        return tuple(_from_frame(collection, "the table"))
+    if isinstance(collection, str | os.PathLike):
+        raise InputError(
+            f"{collection} is a name, not a collection. Open it with read_dataset or load_sample first."
+        )
+    if isinstance(collection, Mapping) or not np.iterable(collection):
+        raise InputError(
+            f"A {type(collection).__name__} is not a collection. Give a list of series, even of just one."
+        )
+    return tuple(collection)
+
+
+def _axis_notes(arrays: object) -> tuple[str, ...]:
+    """How one array was read, where its shape suggests that something else was meant."""
+    shape: tuple[int, ...] = arrays.shape if isinstance(arrays, np.ndarray) else ()
+    if len(shape) == 2:
+        return ("Each row of the array was taken for a series of one channel. Put one series in a list.",)
+    if len(shape) == 3 and shape[2] > shape[1]:
+        return (
+            f"The array was taken for series of {shape[1]} samples and {shape[2]} channels. "
+            "If it is the other way round, swap its last two axes.",
+        )
+    return ()
 
 
 def _is_frame(item: object) -> bool:

@@ -1,5 +1,6 @@
 """One multivariate time series, checked once so that everything after it can trust its numbers."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -71,7 +72,10 @@ class Series:
             _refuse_huge(values, channels, self.name)
             notes += _fill_gaps(values, channels, self.name)
         values.flags.writeable = False
-        for field, value in (("values", values), ("channels", channels), ("notes", notes)):
+        label = label_text(self.label)
+        strokes = None if self.strokes is None else _as_strokes(self.strokes, len(values), self.name)
+        checked = {"values": values, "channels": channels, "notes": notes, "label": label, "strokes": strokes}
+        for field, value in checked.items():
             object.__setattr__(self, field, value)
 
     def __len__(self) -> int:
@@ -120,6 +124,22 @@ def numbered_channels(count: int) -> tuple[str, ...]:
     return tuple(f"channel {number}" for number in range(1, count + 1))
 
 
+def label_text(label: object) -> str | None:
+    """A class as text, so that 1, 1.0 and "1" are one class. Anything that marks a missing value is None.
+
+    >>> label_text(1.0), label_text(np.array([1])), label_text("007"), label_text(np.nan)
+    ('1', '1', '007', None)
+    """
+    if isinstance(label, np.ndarray):
+        if label.size != 1:
+            raise InputError(f"A label holds {label.size} values. Give one name or number for each series.")
+        label = label.item()
+    # NaN and NaT differ from themselves, and pandas' NA answers a comparison with itself.
+    if label is None or not isinstance(differs := label != label, bool | np.bool_) or differs:
+        return None
+    return str(label).removesuffix(".0") if isinstance(label, float | np.floating) else str(label)
+
+
 def stroke_starts(state: Floats) -> tuple[Ints, tuple[str, ...]]:
     """The first sample of each stroke, and any note, from a pen state that is 0 where the pen is lifted.
 
@@ -135,7 +155,18 @@ def stroke_starts(state: Floats) -> tuple[Ints, tuple[str, ...]]:
     return starts, (f"{airborne} samples with the pen in the air are kept.",) if airborne > 1 else ()
 
 
+def _as_strokes(strokes: ArrayLike, samples: int, name: str) -> Ints:
+    starts = np.asarray(strokes)
+    if starts.size and (starts.dtype.kind not in "iu" or starts.min() < 0 or starts.max() >= samples):
+        raise InputError(
+            f"{name} has strokes that start at no sample. Give whole numbers from 0 to {samples - 1}."
+        )
+    return np.union1d([0], starts).astype(np.int64)
+
+
 def _as_matrix(values: ArrayLike, name: str) -> Floats:
+    if isinstance(values, str | os.PathLike):
+        raise InputError(f"{name} is a name, not a series. Open the file with read_series first.")
     try:
         array = np.asanyarray(values)
         if array.dtype.kind in "cmM":

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
 from cbdtw_core.errors import InputError
-from cbdtw_core.tables.cells import kind_of
+from cbdtw_core.tables.cells import kind_of, to_number
 
 _UNIT = re.compile(
     r"|-|[(\[].*[)\]]|[^\s(\[]{0,4}[/°%²³^]\S{0,4}|[kmcµunMGh]?(m|s|g|V|A|W|N|Pa|Hz|K|T|J|l|L|bar|rad|Nm)|C|F|deg\w*|sec|min|h|rpm"
@@ -79,8 +79,8 @@ def find_layout(rows: list[list[str]], name: str, header: bool | None, spaced: b
         if _counts_columns(headings):
             notes.append("The first row numbers the columns, and was left out.")
             headings = ["" if cell else "index" for cell in headings]
-    elif header is None and not headings and width > 2 and _counts_columns(rows[start]):
-        notes.append("The first row was read as data. If it numbers the columns, set header to true.")
+    elif header is None and not headings and _may_name_columns(rows[start], body, typed):
+        notes.append("The first row was read as data. If it names the columns, set header to true.")
     elif header is None and 2 * count_kinds(headings, typed)[0] >= len(typed) > 0:
         raise _unclear_first_row(headings, name)
     if headings and len(headings) <= max(typed, default=0):
@@ -169,6 +169,27 @@ def _is_header_of_numbers(rows: list[list[str]], typed: list[int], name: str) ->
     if has_fractions and first == ["0", "1"]:
         raise _unclear_first_row(first, name)
     return has_fractions or not first[0]
+
+
+def _may_name_columns(first: list[str], body: list[list[str]], typed: list[int]) -> bool:
+    """Whether a first row of numbers may be wavelengths, years or the like: in order, and unlike the rest."""
+    if len(first) > 2 and _counts_columns(first):
+        return True
+    names = _numbers(first, typed)
+    if len(names) < 2 or not any(all(a < b for a, b in pairwise(row)) for row in (names, names[::-1])):
+        return False
+    values = [value for row in body if row is not first for value in _numbers(row, typed)]
+    if not values:
+        return False
+    low, high = min(values), max(values)
+    is_apart = all(name > 2 * high - low or name < 2 * low - high for name in names)
+    is_whole = all(re.fullmatch(r"\d*", cell) for cell in first)
+    return is_apart or (is_whole and 2 * sum(value % 1 > 0 for value in values) > len(values))
+
+
+def _numbers(row: list[str], typed: list[int]) -> list[float]:
+    cells = (row[column] for column in typed if column < len(row) and kind_of(row[column]) == "number")
+    return [to_number(cell, ".") or to_number(cell, ",") or 0.0 for cell in cells]
 
 
 def _unclear_first_row(row: list[str], name: str) -> InputError:

@@ -1,6 +1,5 @@
 """A DataFrame as one or more Series: every tabular format, and every caller's DataFrame, ends here."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -11,6 +10,7 @@ from cbdtw_core import limits
 from cbdtw_core.errors import InputError
 from cbdtw_core.series import ROLES, Column, Floats, Ints, Series, stroke_starts
 from cbdtw_core.tables.columns import TableColumn
+from cbdtw_core.tables.doubts import doubts
 from cbdtw_core.tables.roles import assign, group_rows
 
 _LEFT_OUT = {"time": "time", "id": "series id", "label": "label", "pen": "pen state", "ignore": "ignored"}
@@ -32,7 +32,8 @@ def from_frame(
     """
     limits.check_table(name, *frame.shape)
     columns, implied = _columns(frame, name, decimal)
-    assigned = assign(columns, {**implied, **(roles or {})})
+    chosen = {**implied, **(roles or {})}
+    assigned = assign(columns, chosen)
     having = {role: [column for column in columns if assigned[column.name] == role] for role in ROLES}
     if not having["channel"]:
         raise InputError(
@@ -51,10 +52,7 @@ def from_frame(
         notes += (
             "The times have gaps or no single reading, so samples are numbered. YYYY-MM-DD dates are plain.",
         )
-    if assigned.get("column 1") == "channel" and not (implied or roles) and _rises_evenly(values[:, 0]):
-        notes += (
-            "The first column rises evenly and is kept as a channel. If it is time, give it that role.",
-        )
+    notes += doubts(having["channel"], chosen, groups)
     if assigned.get("column 1") == "ignore" and len(having["channel"]) > len(frame):
         notes += ("The table is wider than it is long. If its first column names channels, transpose it.",)
 
@@ -119,7 +117,7 @@ def _columns(frame: pd.DataFrame, table: str, decimal: str) -> tuple[list[TableC
 
 
 def _channel_names(channels: list[TableColumn], is_pen: bool) -> tuple[str, ...]:
-    if all(re.fullmatch(r"column \d+", column.name) for column in channels):
+    if all(column.is_nameless for column in channels):
         # A pen state among nameless columns makes the first two the position.
         return ("x", "y", *(column.name for column in channels[2:]))[: len(channels)] if is_pen else ()
     pen_names = ("x", "y", "azimuth", "altitude", "pressure") if is_pen else ()
@@ -135,11 +133,6 @@ def _time(columns: list[TableColumn]) -> Floats | None:
     if columns[0].kind == columns[1].kind == "stamp" and not (first % 86400).any() and second.max() < 86400:
         return first + second
     return max(readings, key=lambda times: len(np.unique(times)))
-
-
-def _rises_evenly(values: Floats) -> bool:
-    steps = np.diff(values)
-    return bool(len(steps) > limits.MIN_SAMPLES and steps[0] > 0 and np.allclose(steps, steps[0], 0.05, 0))
 
 
 def _in_time_order(rows: Ints, time: Floats | None) -> tuple[Ints, tuple[str, ...]]:

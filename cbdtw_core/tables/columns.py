@@ -42,6 +42,10 @@ class TableColumn:
     def words(self) -> str:
         return words(self.name)
 
+    @property
+    def is_nameless(self) -> bool:
+        return bool(re.fullmatch(r"column \d+", self.name))
+
     @cached_property
     def kind(self) -> Kind:
         """What most of its cells hold. True and false count as text."""

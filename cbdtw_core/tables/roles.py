@@ -23,11 +23,12 @@ _TIME = re.compile(
     r"time ?(stamp|step)?s?( [mnuµ]?s| sec(ond)?s?| utc)?|date( ?time)?|zeit|datum|temps|tiempo|fecha"
 )
 _PERHAPS_TIME = re.compile(
-    r"(.+ )?(time|timestamp|date|elapsed)( .+)?|t( [mnuµ]?s| sec)?|ts|epoch|ms|millis|(milli)?sec(ond)?s?"
+    r"(.+ )?(time|timestamp|date|elapsed)( .+)?|t( [mnuµ]?s| sec)?|ts|unix|utc|epoch|ms|millis|(milli)?sec(ond)?s?"
     r"|(minute|hour|day|week|month|quarter|year)s?"
 )
 _COUNTER = re.compile(
     r"(unnamed 0|level 0|index|idx|row|rownames|#|n|no|nr|i|sample|frame|step|obs)( (no|number|index))?"
+    r"|((packet|sample|frame|row|sequence) (counter|count|num))|seq"
 )
 _FLAG = re.compile(
     r"(is|has) .+|(.+ )?(flag|anomaly|change ?point|outlier|fault|marker|event|valid|forgery|genuine)"
@@ -37,6 +38,8 @@ _REMARK = re.compile(r"(note|comment|remark|description|annotation)s?")
 _CALENDAR = {"year", "month", "day", "hour", "minute", "second"}
 # Fewer rows than this can count 1, 2, 3 by chance.
 _SURE_COUNT = 10
+# The years 2001 to 2039 in seconds since 1970.
+_UNIX_TIMES = (1e9, 2.2e9)
 
 
 def is_spelled(name: str, roles: Mapping[str, str]) -> bool:
@@ -120,7 +123,9 @@ def _by_values(column: TableColumn, groups: list[Ints], is_first: bool) -> str:
     steps: Floats = np.concatenate([np.diff(values[rows]) for rows in groups])
     counts = (steps == 1).all()
     if is_nameless:
-        return "ignore" if counts and values[0] in (0, 1) and len(values) >= _SURE_COUNT else "channel"
+        if counts and values[0] in (0, 1) and len(values) >= _SURE_COUNT:
+            return "ignore"
+        return "time" if _is_clock(values, steps) else "channel"
     if _COUNTER.fullmatch(name):
         is_index = name in ("unnamed 0", "index", "row", "rownames") and len(set(values)) == len(values)
         # One letter is as likely a current or a count of something, unless it goes up by one.
@@ -131,7 +136,15 @@ def _by_values(column: TableColumn, groups: list[Ints], is_first: bool) -> str:
     if column.name.startswith("T") and name == "t":
         # A capital T may be a temperature, which can rise throughout but not in even steps.
         return "time" if len(steps) and steps[0] > 0 and np.allclose(steps, steps[0], atol=0) else "channel"
-    return "time" if (steps >= 0).all() and steps.any() else "channel"
+    return "time" if ((steps >= 0).all() and steps.any()) or _is_clock(values, -steps) else "channel"
+
+
+def _is_clock(values: Floats, steps: Floats) -> bool:
+    """Whether values rise as no measurement does: in even steps, or throughout and as Unix times."""
+    if len(values) < _SURE_COUNT or not len(steps) or not (steps > 0).all():
+        return False
+    is_unix = any(_UNIX_TIMES[0] < values[0] / unit < _UNIX_TIMES[1] for unit in (1, 1e3, 1e6, 1e9))
+    return is_unix or bool(np.allclose(steps, np.median(steps), rtol=0.05, atol=0))
 
 
 def _names_classes(column: TableColumn, groups: list[Ints]) -> bool:

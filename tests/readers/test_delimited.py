@@ -188,3 +188,43 @@ def test_an_unknown_column_or_role_lists_the_choices(upload):
         read_series(upload(CLEAN), roles={"z": "time"})
     with pytest.raises(InputError, match="Choose among channel, time"):
         read_series(upload(CLEAN), roles={"x": "clock"})
+
+
+WAVE = [[n * 7 % 5 + 0.25, n * 5 % 7 - 0.5] for n in range(12)]
+
+
+def lines(rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize(
+    "times", [[round(n / 30, 3) for n in range(12)], [1_700_000_000_000 + n * n for n in range(12)]]
+)
+def test_a_nameless_first_column_that_runs_as_a_clock_is_time(upload, times):
+    content = lines([time, *row] for time, row in zip(times, WAVE, strict=True))
+    series = read_series(upload(content))
+    assert (series.values.tolist(), series.time.tolist()) == (WAVE, times)
+    assert series.notes == ("Columns that are not channels: column 1 (time).",)
+    assert read_series(upload(content), roles={"column 1": "channel"}).values[:, 0].tolist() == times
+
+
+@pytest.mark.parametrize(
+    ("last", "role"),
+    [([n * n / 10 for n in range(12)], "time"), ([2] * 12, "label"), ([1] * 6 + [2] * 6, "label")],
+)
+def test_a_nameless_channel_that_may_be_something_else_is_noted(upload, last, role):
+    content = lines([*row, value] for value, row in zip(last, WAVE, strict=True))
+    series = read_series(upload(content))
+    assert series.values[:, 2].tolist() == last
+    assert "column 3" in series.notes[0] and f"role {role}" in series.notes[0]
+    assert read_series(upload(content), roles={"column 3": role}).values.tolist() == WAVE
+    assert not read_series(upload(content), roles={"column 3": "channel"}).notes
+
+
+@pytest.mark.parametrize("first", ["400,450", "1,2", "632.8,532.1"])
+def test_a_first_row_that_may_be_a_header_of_numbers_is_noted(upload, first):
+    content = f"{first}\n{lines(WAVE)}"
+    assert "set header to true" in read_series(upload(content)).notes[0]
+    assert read_series(upload(content), header=True).values.tolist() == WAVE
+    assert not read_series(upload(content), header=False).notes
+    assert not read_series(upload(lines(WAVE))).notes
