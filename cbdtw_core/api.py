@@ -11,7 +11,7 @@ from cbdtw_core.measures.table import segmenting
 from cbdtw_core.retrieval.index import Index, check_pairwise
 from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.series import Floats
-from cbdtw_core.settings import Settings
+from cbdtw_core.settings import Settings, as_settings
 
 
 def segment(series: SeriesLike, settings: Settings | None = None) -> Segmentation:
@@ -26,10 +26,10 @@ def segment(series: SeriesLike, settings: Settings | None = None) -> Segmentatio
     >>> segment(np.column_stack([x, y]), Settings(segments=2, cost="q")).bounds
     array([  0,  60, 100])
     """
-    member, settings = as_series(series), settings or Settings()
+    member, settings = as_series(series), as_settings(settings)
     fit = Fit([member], segmenting(settings))
     result = fit.segment(member)
-    return replace(result, notes=fit.preparation.notes + result.notes)
+    return replace(result, notes=fit.notes + result.notes)
 
 
 def distance(a: SeriesLike, b: SeriesLike, settings: Settings | None = None) -> float:
@@ -42,7 +42,7 @@ def distance(a: SeriesLike, b: SeriesLike, settings: Settings | None = None) -> 
     2.0
     """
     pair = as_series(a, "A"), as_series(b, "B")
-    return Fit(pair, settings or Settings()).distance(*pair)
+    return Fit(pair, as_settings(settings)).distance(*pair)
 
 
 def align(a: SeriesLike, b: SeriesLike, settings: Settings | None = None) -> Alignment:
@@ -55,7 +55,7 @@ def align(a: SeriesLike, b: SeriesLike, settings: Settings | None = None) -> Ali
     [[0, 0], [0, 1], [1, 2], [2, 3]]
     """
     pair = as_series(a, "A"), as_series(b, "B")
-    return Fit(pair, settings or Settings()).align(*pair)
+    return Fit(pair, as_settings(settings)).align(*pair)
 
 
 def pairwise(

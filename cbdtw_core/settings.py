@@ -1,6 +1,6 @@
 """Every choice that changes a result, in one frozen object."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral
 from typing import Any, TypeVar
@@ -94,6 +94,13 @@ class Settings:
         return {spec.name: value for spec, value in values if value != spec.default}
 
 
+def as_settings(settings: object) -> Settings:
+    """What a caller passed for the settings: None means the defaults."""
+    if settings is not None and not isinstance(settings, Settings):
+        raise InputError(f"The settings cannot be {settings!r}. Pass, for example, Settings(measure='dtw').")
+    return settings or Settings()
+
+
 FIELDS = {spec.name: spec for spec in fields(Settings)}
 LISTS = ("channels", "derived")
 """The settings that hold several names."""
@@ -116,7 +123,8 @@ def _checked(spec: Any, value: Any) -> Any:
             raise InputError(f"{name} is {value!r}. Give True or False.")
         return bool(value)
     if name in LISTS:
-        value = (value,) if isinstance(value, str) else tuple(dict.fromkeys(value))
+        is_one = isinstance(value, str) or not isinstance(value, Iterable)
+        value = (value,) if is_one else tuple(dict.fromkeys(value))
     if name == "channels":
         if not value or not all(isinstance(channel, str) for channel in value):
             raise InputError("Choose at least one channel, by name. Unnamed ones are 'channel 1' and so on.")

@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -15,6 +15,7 @@ import numpy as np
 import cbdtw_core as cb
 from cbdtw_core.compute.cluster import executor
 from cbdtw_core.compute.parallel import Progress
+from cbdtw_core.errors import UnknownColumns
 from cbdtw_core.export.tables import matrix_csv, sweep_table
 from cbdtw_core.measures.table import title
 from cbdtw_core.retrieval import sweeps
@@ -24,7 +25,7 @@ from cbdtw_core.settings import FIELDS
 
 def align(options: Namespace) -> None:
     """Align two series."""
-    a, b = (cb.read_series(path, **_reading(options)) for path in (options.a, options.b))
+    a, b = _read(options, (cb.read_series, options.a), (cb.read_series, options.b))
     result = cb.align(a, b, settings := _settings(options))
     facts = {"distance": result.distance, "normalized": result.normalized, "parts": result.parts}
     details = {
@@ -41,9 +42,10 @@ def align(options: Namespace) -> None:
 
 def search(options: Namespace) -> None:
     """Find a series' nearest neighbours in a collection."""
-    query, settings = cb.read_series(options.query, **_reading(options)), _settings(options)
+    settings = _settings(options)
+    query, data = _read(options, (cb.read_series, options.query), (_collection, options.data))
     with _progress() as progress:
-        index = cb.Index(_collection(options), settings, progress=progress)
+        index = cb.Index(data, settings, progress=progress)
     nearest = index.nearest(query, options.k)
     found = [
         {"name": each.series.name, "label": each.series.label, "distance": each.distance} for each in nearest
@@ -65,7 +67,7 @@ def pairwise(options: Namespace) -> None:
         raise cb.InputError(
             f"{output} is the collection itself, and would be overwritten. Name another file."
         )
-    data = _collection(options)
+    (data,) = _read(options, (_collection, options.data))
     check_pairwise(len(data))
     with _work(options) as (progress, workers):
         index = cb.Index(data, settings, progress=progress)
@@ -83,7 +85,7 @@ def pairwise(options: Namespace) -> None:
 
 def evaluate(options: Namespace) -> None:
     """Measure leave-one-out retrieval on a labelled collection."""
-    settings, data = _settings(options), _collection(options)
+    settings, (data,) = _settings(options), _read(options, (_collection, options.data))
     with _work(options) as (progress, workers):
         result = cb.evaluate(data, settings, progress=progress, executor=workers)
     facts = {
@@ -107,7 +109,7 @@ def evaluate(options: Namespace) -> None:
 
 def sweep(options: Namespace) -> None:
     """Evaluate several segment counts under every cost and segmenter, best first."""
-    settings, data = _settings(options), _collection(options)
+    settings, (data,) = _settings(options), _read(options, (_collection, options.data))
     members = sweeps.thinned(data, options.most) if options.most else data
     with _progress() as progress:
         results = cb.sweep(members, settings, counts=options.counts, progress=progress)

@@ -60,7 +60,7 @@ class Fit(Pieces):
             items += description.many(pieces)
             counts.update(note for piece in pieces for note in piece.notes[len(piece.series.notes) :])
         notes = (f"{count:,} series: {note}" for note, count in counts.items())
-        return items, (*self.preparation.notes, *notes, *(description or self.description).notes)
+        return items, (*self.notes, *notes, *(description or self.description).notes)
 
     def stack(self, members: Sequence[Series], progress: Progress = quietly) -> batch.Stack:
         return batch.Stack.of(self.describe(self.batches(members, progress))[0])

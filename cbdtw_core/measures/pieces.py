@@ -102,10 +102,20 @@ class Pieces:
                 self._kept = batch
             yield batch
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was decided for all series, and any setting that was surely meant to do something and does not."""
+        notes, settings = self.preparation.notes, self.settings
+        if settings.radius is not None and settings.window != "band":
+            notes += ("The radius has no effect without the band window.",)
+        if settings.learn and not self.measure.learns:
+            notes += (f"{self.measure.title} does not learn from labels; CbDTW+ does.",)
+        return notes
+
     def pair_notes(self, pieces: Sequence[Piece]) -> tuple[str, ...]:
         """What was done to a few series, each by name."""
         named = (f"{piece.series.name}: {note}" for piece in pieces for note in piece.notes)
-        return tuple(dict.fromkeys((*self.preparation.notes, *named)))
+        return tuple(dict.fromkeys((*self.notes, *named)))
 
     def _refuse_meaningless_planes(self) -> None:
         if not self.measure.by_planes:

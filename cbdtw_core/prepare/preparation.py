@@ -29,8 +29,11 @@ offer(
     },
 )
 
-CONSTANT = 1e-12
-"""A channel whose deviation is under this share of its magnitude does not move."""
+CONSTANT = 1e-13
+"""A channel whose deviation is under this share of its magnitude does not move.
+
+That is some hundreds of roundings, and leaves a deviation of 1 alive on a time stamp in milliseconds.
+"""
 _ROUNDING = 4 * np.finfo(np.float64).eps
 STEPS = ("channels", "derived", "smoothing", "span", "difference", "scaling")
 """The settings that a Preparation depends on."""
@@ -64,7 +67,7 @@ class _Filtered(NamedTuple):
     channels: tuple[str, ...]
     mean: Floats
     deviation: Floats
-    noise: Floats
+    magnitude: Floats
 
 
 class Preparation:
@@ -158,8 +161,8 @@ class Preparation:
         return (self._centre, self._divisor) if self._settings.scaling == "dataset" else (0.0, 1.0)
 
     def _floor(self, filtered: _Filtered) -> float:
-        noise = filtered.noise / self._scale(filtered)[1]
-        return float(noise.dot(noise))
+        sizes = filtered.magnitude * (filtered.deviation > 0) / self._scale(filtered)[1]
+        return _ROUNDING**2 * float(sizes.dot(sizes))
 
 
 def _pooled(filtered: list[_Filtered]) -> tuple[Floats, Floats]:
@@ -171,15 +174,14 @@ def _pooled(filtered: list[_Filtered]) -> tuple[Floats, Floats]:
     within = np.sqrt(weights @ np.array([each.deviation for each in filtered]) ** 2)
     # A channel that never moves may still stand at different levels, in units as arbitrary as any other's.
     between = np.sqrt(weights @ (means - centre) ** 2)
-    levels = np.where(
-        between > CONSTANT * np.abs(means).max(axis=0), between, np.maximum(np.abs(centre), 1.0)
-    )
+    magnitude = np.max([each.magnitude for each in filtered], axis=0)
+    levels = np.where(between > CONSTANT * magnitude, between, magnitude + (magnitude == 0))
     return centre, np.where(within > 0, within, levels)
 
 
 @kernel
 def _settle(values: Floats, mean: Floats, deviation: Floats, sizes: Floats) -> None:
-    """Measure each channel and make the still ones exactly constant. `sizes` turns into the rounding noise."""
+    """Measure each channel and make the still ones exactly constant. `sizes` rise to the channels' magnitudes."""
     length = len(values)
     for k in range(values.shape[1]):
         first, size, total, squares = values[0, k], sizes[k], 0.0, 0.0
@@ -189,8 +191,8 @@ def _settle(values: Floats, mean: Floats, deviation: Floats, sizes: Floats) -> N
         mean[k] = centre = first + total / length
         for i in range(length):
             squares += (values[i, k] - centre) ** 2
-        deviation[k], sizes[k] = sqrt(squares / length), _ROUNDING * size
+        deviation[k], sizes[k] = sqrt(squares / length), size
         if deviation[k] <= CONSTANT * size:
-            deviation[k] = sizes[k] = 0.0
+            deviation[k] = 0.0
             for i in range(length):
                 values[i, k] = centre

@@ -10,7 +10,7 @@ from typing import Any
 
 from cbdtw_core import limits
 from cbdtw_core.dataset import Dataset
-from cbdtw_core.errors import InputError
+from cbdtw_core.errors import InputError, UnknownColumns
 from cbdtw_core.readers import naming
 from cbdtw_core.readers.files import File, Source, files_in, is_hidden, source_path
 from cbdtw_core.readers.formats import BY_EXTENSION, read_file
@@ -169,7 +169,9 @@ def _check_roles(members: list[Series], name: str, choices: Choices) -> None:
         remedy = (
             f"Choose among {', '.join(columns)}." if columns else "Its format fixes the roles: give none."
         )
-        raise InputError(f"{name} has no column called {', '.join(map(str, unknown))}. {remedy}")
+        error = UnknownColumns(f"{name} has no column called {', '.join(map(str, unknown))}. {remedy}")
+        error.columns = tuple(unknown)
+        raise error
 
 
 def _shared_notes(members: list[Series]) -> list[str]:

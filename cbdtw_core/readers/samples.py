@@ -80,7 +80,7 @@ _SAMPLES = (
         "Shoulder exercises",
         "140 recordings of 7 shoulder exercises by a smartwatch's accelerometer and gyroscope, at 12.5 Hz.",
         "Burns et al. 2018 (arXiv:1802.01489), from the seglearn package (BSD-3-Clause).",
-        settings={"segments": 10},
+        settings={},
         pair=("ABD-1", "ABD-2"),
         file="watch.csv.gz",
         count=140,

@@ -15,7 +15,7 @@ from cbdtw_core.errors import InputError
 from cbdtw_core.measures import Fit
 from cbdtw_core.retrieval.scores import Retrieval, recalls, score
 from cbdtw_core.series import Floats, Ints
-from cbdtw_core.settings import Settings
+from cbdtw_core.settings import Settings, as_settings
 from cbdtw_core.warping.batch import Stack
 from cbdtw_core.warping.local import Items
 
@@ -42,7 +42,7 @@ def evaluate(
     """
     started, data = perf_counter(), as_dataset(data)
     members = labelled(data)
-    result = rank(Fit(members, settings or Settings()), progress, executor)
+    result = rank(Fit(members, as_settings(settings)), progress, executor)
     unlabelled = len(data) - len(members)
     notes = (f"{unlabelled:,} series have no label and were left out.",) if unlabelled else ()
     return replace(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from functools import cached_property
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from cbdtw_core.measures import Alignment, Fit
 from cbdtw_core.retrieval.verification import Verifier
 from cbdtw_core.segmentation import Segmentation
 from cbdtw_core.series import Floats, Series
-from cbdtw_core.settings import Settings
+from cbdtw_core.settings import Settings, as_settings
 from cbdtw_core.warping.batch import Stack
 
 
@@ -46,7 +47,7 @@ class Index:
         progress: Progress = quietly,
     ) -> None:
         self.data = as_dataset(data)
-        self.fit = Fit(self.data, settings or Settings())
+        self.fit = Fit(self.data, as_settings(settings))
         items, notes = self.fit.describe(self.fit.batches(self.data, progress))
         self._stack, self.notes = Stack.of(items), self.data.notes + notes
 
@@ -73,8 +74,8 @@ class Index:
 
     def nearest(self, query: SeriesLike, k: int = 5) -> list[Neighbour]:
         """The k stored series nearest to the query, nearest first."""
-        if k < 1:
-            raise InputError(f"k is {k}. Ask for at least one neighbour.")
+        if not isinstance(k, Integral) or k < 1:
+            raise InputError(f"k is {k!r}. Ask for a whole number of neighbours, at least one.")
         (row,) = self.distances([as_series(query, "the query")])
         return [
             Neighbour(at, float(row[at]), self.data[at]) for at in np.argsort(row, kind="stable")[:k].tolist()

@@ -12,7 +12,7 @@ from cbdtw_core.measures import MEASURES, Fit
 from cbdtw_core.retrieval.evaluation import labelled, rank
 from cbdtw_core.retrieval.scores import Retrieval
 from cbdtw_core.segmentation import COSTS, SEGMENTERS
-from cbdtw_core.settings import Settings
+from cbdtw_core.settings import Settings, as_settings
 
 COUNTS = (2, 5, 10, 15, 20, 30)
 
@@ -25,7 +25,7 @@ def sweep(
     progress: Progress = quietly,
 ) -> list[Retrieval]:
     """Evaluate each segment count under each cost and segmenter. Each result carries its `.settings`."""
-    members, ways = labelled(as_dataset(data)), ways_to_cut(settings or Settings())
+    members, ways = labelled(as_dataset(data)), ways_to_cut(as_settings(settings))
     counts = [ways[0].but(segments=count).segments for count in counts]
     results = []
     for done, way in enumerate(ways):
