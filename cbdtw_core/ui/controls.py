@@ -23,15 +23,17 @@ _LABELS = {
 _SLIDER_TOPS = {"segments": MOST_SEGMENTS, "states": 8, "span": 50}
 _MOST_COMPONENTS = 20
 _FOLDED = (
-    ("channels", "scaling", "cost", "segmenter", "components"),
+    ("channels", "derived", "scaling", "cost", "segmenter", "components"),
     ("similarity", "local", "step", "window", "radius", "open_ends", "learn"),
 )
 
 
 def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
     """The arguments that make a widget show `value`, and hand any change to `store`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # A key outlives its page, but the next page's widget starts at its default unless it is set again.
+    pages, page = st.session_state.setdefault("bound_on", {}), st.session_state.get("page")
+    if key not in st.session_state or st.session_state[key] != value or pages.get(key) != page:
+        st.session_state[key], pages[key] = value, page
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
 

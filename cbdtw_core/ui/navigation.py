@@ -45,6 +45,7 @@ def begin(title: str, question: str) -> Workspace:
         # On a fresh server, a link straight to a page skips app.py, because the folder is called "pages".
         _navigate()
         st.rerun()
+    st.session_state.page = title
     st.logo((STATIC / "logo.svg").read_text())
     st.html(STATIC / "app.css")
     st.title(title, anchor=False)

@@ -16,7 +16,7 @@ from cbdtw_core.ui import browser, show, take_away
 from cbdtw_core.ui.workspace import Workspace
 
 INSIDE = "Inside a segment"
-NOT_FOLDED = FIELDS.keys() - {"channels", "scaling"}
+NOT_FOLDED = FIELDS.keys() - {"channels", "derived", "scaling"}
 
 
 def fixed_cuts(workspace: Workspace, fit: Fit) -> None:
@@ -137,7 +137,9 @@ def export(workspace: Workspace, fit: Fit, segmentations: Sequence[Segmentation]
     with left:
         show.table(tables.segments_table(segmentations), "segments")
     with right:
-        show.download("Loadings", lambda: tables.table_csv(tables.axes_table(segmentations)), "loadings.csv")
+        show.download(
+            "Loadings (CSV)", lambda: tables.table_csv(tables.axes_table(segmentations)), "loadings.csv"
+        )
         take_away.code(workspace, take_away.pair_code(workspace, fit.settings, segments_only=True))
 
 
