@@ -18,7 +18,7 @@ from cbdtw_core.measures.table import title
 from cbdtw_core.retrieval.context import QUERIES, populations
 from cbdtw_core.retrieval.estimate import pair_seconds
 from cbdtw_core.retrieval.evaluation import labelled
-from cbdtw_core.ui import controls, show, take_away, work
+from cbdtw_core.ui import controls, navigation, show, take_away, work
 from cbdtw_core.ui.workspace import Workspace
 
 _BESIDE = ("cbdtw", "segpca", "spca", "dtw")
@@ -185,6 +185,7 @@ def in_context(workspace: Workspace, alignment: Alignment) -> None:
         st.markdown(
             "Pick A and B from a labelled collection to see how their distance stands among its others."
         )
+        navigation.link("data", "Upload a collection")
         return
     labelled(workspace.collection)
     if (index := work.index(workspace, alignment.settings, "Comparing the collection", QUERIES)) is None:

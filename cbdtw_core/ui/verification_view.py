@@ -9,7 +9,7 @@ from cbdtw_core.prepare.channels import shared_channels
 from cbdtw_core.retrieval.estimate import all_pairs_seconds
 from cbdtw_core.retrieval.verification import REFERENCES, Verifier, trial, writers
 from cbdtw_core.settings import Settings
-from cbdtw_core.ui import show, work
+from cbdtw_core.ui import navigation, show, work
 from cbdtw_core.ui.workspace import Workspace
 
 
@@ -21,9 +21,19 @@ def verify(workspace: Workspace) -> None:
             "Open a collection with at least two signatures by one writer, or draw some, to serve as references."
         )
         return
-    claimed = next((name for name in (b.writer, b.label, a.writer) if name in known), next(iter(known)))
+    # A file of the visitor's own is not by a sample's writer just because both are numbered alike.
+    related = [each for each in (b, a) if not (workspace.sample and each in workspace.own)]
+    claimed = next((name for each in related for name in (each.writer, each.label) if name in known), None)
     help = "Who A is said to be by. Their first five signatures in the collection, other than A, are the references."
-    writer = st.selectbox("Writer", list(known), list(known).index(claimed), help=help, width=240)
+    first = None if claimed is None else list(known).index(claimed)
+    writer = st.selectbox("Writer", list(known), first, help=help, width=240)
+    if writer is None:
+        st.markdown(
+            f"Choose who in {show.literal(collection.name)} A is said to be by. "
+            "For anyone else, upload some of their genuine signatures as the collection."
+        )
+        navigation.link("data", "Upload a collection")
+        return
     references = known[writer][:REFERENCES]
     settings = Settings(
         measure="cbdtw+", channels=workspace.settings.channels or shared_channels([a, *collection])
@@ -41,7 +51,7 @@ def verify(workspace: Workspace) -> None:
         ("trial", collection, settings),
         "Scoring the collection",
         lambda progress: trial(collection, settings, progress),
-        lambda: 10 * all_pairs_seconds(collection, settings, REFERENCES),
+        lambda: 2 * all_pairs_seconds(collection, settings, REFERENCES),
     )
     if scores is None:
         st.caption(
