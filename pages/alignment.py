@@ -8,7 +8,7 @@ from cbdtw_core.ui.verification_view import verify
 
 workspace = navigation.begin("Alignment", "Which part matches which, and why?")
 
-with st.container(border=True):
+with st.container(border=True, key="controls"):
     a, b, measure, segments, more = st.columns([3, 3, 2.4, 4.5, 2], vertical_alignment="center")
     with a:
         controls.series(workspace, 0)
@@ -26,7 +26,7 @@ with numbers:
     distances = views.distances(workspace)
 alignment = workspace.fit().align(*workspace.pair)
 with notes:
-    show.notes(workspace.provenance + alignment.notes)
+    show.notes(workspace.notes + alignment.notes)
 
 if workspace.is_pen:
     views.signatures(workspace, alignment)

@@ -55,6 +55,7 @@ with preview:
     show.chart(channels_figure([preparation(series) for series in workspace.pair]), caption, "channels_chart")
     show.notes(
         [
+            *workspace.notes,
             *preparation.notes,
             *(f"{series.name}: {note}" for series in workspace.pair for note in series.notes),
         ]

@@ -12,7 +12,8 @@ navigation.begin(
     "Correlation Based Dynamic Time Warping", "See how two multivariate time series match, and why."
 )
 
-a, b = (series for series in sample(FIRST_SAMPLE) if series.name in cb.SAMPLES[FIRST_SAMPLE].pair)
+named = {series.name: series for series in sample(FIRST_SAMPLE)}
+a, b = (named[name] for name in cb.SAMPLES[FIRST_SAMPLE].pair)
 alignment = cb.align(a, b)
 
 show.chart(ink.matched_figure(alignment), captions.MATCHED_INK, "ink_chart")

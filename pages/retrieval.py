@@ -40,17 +40,18 @@ if not measures:
     st.stop()
 
 results: list[Retrieval] = []
-with st.container(), show.errors():
-    results = views.compare(workspace, measures)
+with st.container():
+    if scored := views.can_score(workspace):
+        results = views.compare(workspace, measures)
 learners = [each for each in measures if each.measure == "cbdtw+"]
 show.tabs(
     {
         "Neighbours": lambda: views.neighbours(workspace, measures),
-        "Classes": lambda: views.classes(results),
+        "Classes": (lambda: views.classes(results)) if scored else None,
         "What mattered": (lambda: views.importance(workspace, learners[0])) if learners else None,
-        "Sweep": lambda: views.sweep(workspace, measures),
+        "Sweep": (lambda: views.sweep(workspace, measures)) if scored else None,
         "Map": lambda: views.collection_map(workspace, measures),
-        "Take it away": lambda: views.export(workspace, results),
+        "Take it away": (lambda: views.export(workspace, results)) if scored else None,
     },
     "view",
 )

@@ -12,7 +12,7 @@ workspace = navigation.begin(
 
 settings = segmenting(workspace.settings)
 
-with st.container(border=True):
+with st.container(border=True, key="controls"):
     a, b, cost, segmenter, more = st.columns([3, 3, 3, 3, 2], vertical_alignment="bottom")
     with a:
         controls.series(workspace, 0)
@@ -35,7 +35,7 @@ segmentations = [fit.segment(series) for series in workspace.pair]
 
 views.fixed_cuts(workspace, fit)
 views.cuts(segmentations)
-show.notes(workspace.provenance + fit.pair_notes(segmentations))
+show.notes(workspace.notes + fit.pair_notes(segmentations))
 show.tabs(
     {
         "How many?": lambda: views.how_many(workspace, fit, segmentations),

@@ -19,6 +19,7 @@ from cbdtw_core.retrieval import Index, Retrieval, evaluate, sweeps
 from cbdtw_core.retrieval.context import MAP_SIDE, cluster
 from cbdtw_core.retrieval.estimate import all_pairs_seconds
 from cbdtw_core.retrieval.evaluation import labelled
+from cbdtw_core.segmentation import COSTS, SEGMENTERS
 from cbdtw_core.series import Series
 from cbdtw_core.settings import Settings
 from cbdtw_core.ui import controls, navigation, show, take_away, work
@@ -34,6 +35,7 @@ _FIRST = ["cbdtw", "cbdtw+", "segpca", "spca"]
 _NEIGHBOURS = 5
 _SWEPT = 300
 _MOST_BARS = 15
+_NO_SCORES = "This fills in once a measure above has been scored."
 
 
 def contenders(workspace: Workspace) -> list[Settings]:
@@ -45,6 +47,7 @@ def contenders(workspace: Workspace) -> list[Settings]:
         default=_FIRST,
         format_func=lambda name: _CONTENDERS[name][0],
         key="measures",
+        wrap=True,
         bind="query-params",
         help="\n\n".join(f"**{measure.title}**: {measure.help}" for measure in MEASURES.values()),
     )
@@ -56,6 +59,16 @@ def contenders(workspace: Workspace) -> list[Settings]:
 
 def use_paper_settings(workspace: Workspace) -> None:
     workspace.settings, workspace.cell = Settings.paper(), None
+
+
+def can_score(workspace: Workspace) -> bool:
+    """Whether the collection has the labels that scores need. If not, say what works without them."""
+    try:
+        labelled(workspace.collection)
+    except InputError as error:
+        st.info(f"**Neighbours** and the **Map** work, but there are no scores. {show.literal(error)}")
+        return False
+    return True
 
 
 def compare(workspace: Workspace, measures: Sequence[Settings]) -> list[Retrieval]:
@@ -106,14 +119,15 @@ def neighbours(workspace: Workspace, measures: Sequence[Settings]) -> None:
             **choose,
         )
     ]
-    for settings in measures:
-        with show.errors():
-            if (index := work.index(workspace, settings, f"Searching by {title(settings)}")) is not None:
-                _row(workspace, index, query)
     st.caption(
-        "The nearest series under each measure, nearest first: green is the query's class and red another. "
-        "Press one to see why it was chosen."
+        "The query in blue, then its nearest series under each measure: green is the query's class and red "
+        "another. Press a name to see why it was chosen."
     )
+    with st.container(key="nearest"):
+        for settings in measures:
+            with show.errors():
+                if (index := work.index(workspace, settings, f"Searching by {title(settings)}")) is not None:
+                    _row(workspace, index, query)
 
 
 def _use_query(workspace: Workspace, query: Series) -> None:
@@ -140,6 +154,7 @@ def _row(workspace: Workspace, index: Index, query: Series) -> None:
             f"Distance {distance:.4g}. Open this pair on the Alignment page.",
             icon=f":material/{icon}:",
             type="tertiary",
+            wrap=True,
         ):
             workspace.pair = [query, series]
             workspace.change(measure=index.settings.measure, similarity=index.settings.similarity)
@@ -147,12 +162,14 @@ def _row(workspace: Workspace, index: Index, query: Series) -> None:
 
 
 def classes(results: Sequence[Retrieval]) -> None:
-    if results:
-        result = results[_which([each.settings for each in results], "classes")]
-        show.table(tables.classes_table(result), "classes")
-        st.caption(
-            "Worst class first. It is most confused with the commonest class among its wrong nearest neighbours."
-        )
+    if not results:
+        st.markdown(_NO_SCORES)
+        return
+    result = results[_which([each.settings for each in results], "classes")]
+    show.table(tables.classes_table(result), "classes")
+    st.caption(
+        "Worst class first. It is most confused with the commonest class among its wrong nearest neighbours."
+    )
 
 
 def importance(workspace: Workspace, settings: Settings) -> None:
@@ -216,9 +233,10 @@ def sweep(workspace: Workspace, measures: Sequence[Settings]) -> None:
     )
     changes = {name: getattr(best.settings, name) for name in ("segments", "cost", "segmenter")}
     with st.container(horizontal=True):
-        label = "Adopt the best: {segments} segments, {segmenter}, cost {cost}".format(**changes)
+        way = f"{SEGMENTERS[best.settings.segmenter].title}, {COSTS[best.settings.cost].title}"
         st.button(
-            label,
+            f"Adopt the best: {best.settings.segments} segments, {way}",
+            wrap=True,
             type="primary",
             on_click=workspace.change,
             kwargs=changes,
@@ -248,6 +266,7 @@ def collection_map(workspace: Workspace, measures: Sequence[Settings]) -> None:
 
 def export(workspace: Workspace, results: Sequence[Retrieval]) -> None:
     if not results:
+        st.markdown(_NO_SCORES)
         return
     code, name = (
         comparison_code(workspace.origin, [each.settings for each in results]),

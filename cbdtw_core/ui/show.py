@@ -16,6 +16,7 @@ _PLOTLY = {
     "modeBarButtonsToRemove": ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d", "autoScale2d"],
 }
 _MOST_NOTES = 20
+_PLACES = ("From", "To")
 
 
 def literal(text: object) -> str:
@@ -56,8 +57,11 @@ def chart(
 
 def table(rows: Table, name: str) -> None:
     """A table, and a button that saves it as `name`.csv."""
-    decimals = {heading for heading, cell in rows[0].items() if isinstance(cell, float)}
-    formats = {heading: st.column_config.NumberColumn(format="%.3f") for heading in decimals}
+    formats = {
+        heading: st.column_config.NumberColumn(format="%.1f" if heading in _PLACES else "%.3f")
+        for heading, cell in rows[0].items()
+        if isinstance(cell, float)
+    }
     st.dataframe(rows, hide_index=True, column_config=formats, placeholder="")
     download("CSV", lambda: table_csv(rows), f"{name}.csv", type="tertiary")
 
@@ -79,11 +83,20 @@ def download(label: str, contents: Callable[[], str | bytes], file: str, **optio
 
 def notes(sentences: Iterable[str]) -> None:
     """What was done to the input."""
-    distinct = list(dict.fromkeys(sentences))
+    distinct = _merged(sentences)
     if len(distinct) > _MOST_NOTES:
         distinct[_MOST_NOTES:] = [f"And {len(distinct) - _MOST_NOTES:,} more notes."]
     if distinct:
         st.caption("  \n".join(f":material/info: {literal(sentence)}" for sentence in distinct))
+
+
+def _merged(sentences: Iterable[str]) -> list[str]:
+    """Each note once, with "a: Smoothed." and "b: Smoothed." as "a and b: Smoothed."."""
+    subjects: dict[str, list[str]] = {}
+    for sentence in dict.fromkeys(sentences):
+        subject, colon, rest = sentence.partition(": ")
+        subjects.setdefault(colon + rest if colon else sentence, []).append(subject if colon else "")
+    return [" and ".join(names) + rest for rest, names in subjects.items()]
 
 
 def tabs(offered: dict[str, Callable[[], object] | None], key: str) -> None:

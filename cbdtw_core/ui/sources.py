@@ -105,7 +105,8 @@ def about_collection(workspace: Workspace) -> None:
         st.caption(f"{SAMPLES[workspace.sample].description} {SAMPLES[workspace.sample].credit}")
     else:
         classes = len(set(collection.labels) - {None})
-        st.caption(f"{show.literal(collection.name)}: {len(collection):,} series in {classes:,} classes.")
+        labels = {0: "without labels", 1: "in one class"}.get(classes, f"in {classes:,} classes")
+        st.caption(f"{show.literal(collection.name)}: {len(collection):,} series {labels}.")
     show.notes(collection.notes)
 
 

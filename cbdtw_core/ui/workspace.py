@@ -61,6 +61,7 @@ class Workspace:
         self.uploads: dict[int | None, Upload] = {}
         self.drawings: list[Series] = []
         self.cell: tuple[int, int] | None = None
+        self._alone: tuple[int, Series] | None = None
         self.results = Cache(48)
         self.indexes = Cache(6)
         self._fits = Cache(8)
@@ -92,12 +93,13 @@ class Workspace:
             del self.own[old]
         other = self.pair[1 - side]
         if (
-            other not in self.own
+            (other not in self.own or self._alone == (side, other))
             and not (series.is_pen and other.is_pen)
             and set(other.channels) != set(series.channels)
         ):
             # Data of a new kind: it is its own partner, on fresh settings, until a second series arrives.
             self.pair[1 - side], self.settings = series, Settings()
+            self._alone = side, series
 
     def read(self, slot: int | None, upload: Upload) -> None:
         """Read an upload as A, B or the collection. If that fails, everything else stays as it was."""
@@ -136,10 +138,17 @@ class Workspace:
         return self.collection.series if self.pair_is_stored else tuple(self.pair)
 
     @property
-    def provenance(self) -> tuple[str, ...]:
-        """A note on where the pair is from, if that is a sample."""
-        from_sample = self.sample and any(series not in self.own for series in self.pair)
-        return (f"Sample data: {self.collection.name}.",) if from_sample else ()
+    def notes(self) -> tuple[str, ...]:
+        """What to know of the pair: that it is a sample, is one series twice, or loses channels."""
+        a, b = self.pair
+        notes = []
+        if self.sample and not (a in self.own and b in self.own):
+            notes.append(f"Sample data: {self.collection.name}.")
+        if a is b:
+            notes.append("A and B are the same series. Choose another, or upload one on the Data page.")
+        if self.settings.channels is None and (shared := self.settings_for(self.stored).channels):
+            notes.append(f"Compared on {', '.join(shared)}: the channels that every signature recorded.")
+        return tuple(notes)
 
     def settings_for(self, stored: tuple[Series, ...], **changes: Any) -> Settings:
         """The settings, with signatures from different devices compared on the channels that they share."""

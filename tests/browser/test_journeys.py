@@ -33,6 +33,8 @@ def test_upload_two_signatures_and_view_their_alignment(visit):
         distance = cb.distance(a, b, cb.Settings(measure=measure))
         assert app.metric(cb.MEASURES[measure].title) == pytest.approx(distance, rel=1e-3)
     assert urlsplit(app.page.url).query == ""
+    app.press("Genuine or forged?")
+    assert "Choose who in Synthetic signatures" in app.text
 
 
 def test_the_slider_redraws_and_follows_the_visitor(visit):
@@ -77,7 +79,26 @@ def test_a_bad_upload_is_explained_and_loses_nothing(visit):
     assert app.traces("channels_chart")[0]["name"] == "A · good"
     app.upload("Upload a collection", [upload(f"{k}.csv", table(naive.walk(k, 50, 3))) for k in range(3)])
     app.go("Retrieval")
-    assert "has a label" in app.errors[0]
+    assert "has a label" in app.text and not app.errors
+    assert app.page.get_by_role("tab").all_inner_texts() == ["Neighbours", "What mattered", "Map"]
+
+
+def test_the_controls_show_the_same_on_every_page(visit):
+    app = visit("data?a=U2S3&b=U4S2&segments=12")
+    for page in ("Segments", "Alignment", "Segments"):
+        app.go(page)
+        for label, name in (("Series A", "U2S3"), ("Series B", "U4S2")):
+            expect(app.page.get_by_role("combobox", name=label)).to_have_value(name)
+        expect(app.slider("Segments")).to_have_value("12")
+
+
+def test_a_lone_series_is_its_own_partner_until_b_arrives(visit):
+    app = visit("data")
+    app.upload("Upload A", upload("first.csv", table(naive.walk(0, 50, 3))))
+    app.upload("Upload A", upload("second.csv", table(naive.walk(1, 50, 2), "p,q")))
+    assert "A and B are the same series" in app.text and not app.errors
+    app.upload("Upload B", upload("third.csv", table(naive.walk(2, 50, 3))))
+    assert "channels differ" in app.errors[0]
 
 
 def test_a_table_can_be_transposed_and_its_roles_changed(visit):
