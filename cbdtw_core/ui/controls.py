@@ -23,8 +23,8 @@ _LABELS = {
 _SLIDER_TOPS = {"segments": MOST_SEGMENTS, "states": 8, "span": 50}
 _MOST_COMPONENTS = 20
 _FOLDED = (
-    ("channels", "derived", "scaling", "cost", "segmenter", "components"),
-    ("similarity", "local", "step", "window", "radius", "open_ends", "learn"),
+    ("channels", "derived", "scaling", "cost", "segmenter"),
+    ("components", "similarity", "local", "step", "window", "radius", "open_ends", "learn"),
 )
 
 
@@ -142,7 +142,12 @@ def named(members: Iterable[Series], workspace: Workspace) -> dict[str, Series]:
     for each in members:
         is_forgery = each.writer is not None and each.label is None
         kind = "yours" if each in workspace.own else "forgery" if is_forgery else each.label
-        name = each.name if kind is None or each.name.startswith(kind) else f"{each.name} ({kind})"
+        stem = each.name.rpartition("/")[2]
+        name = (
+            each.name
+            if kind is None or each.name.startswith(kind) or stem.startswith(kind)
+            else f"{each.name} ({kind})"
+        )
         while name in options:
             name += "′"
         options[name] = each

@@ -74,7 +74,9 @@ def linked(key: str, help: str) -> dict[str, Any]:
 
 def switch(label: str, options: Sequence[str], key: str, help: str) -> str:
     """One of a few options, at first the first."""
-    return st.segmented_control(label, options, default=options[0], required=True, **linked(key, help))
+    return st.segmented_control(
+        label, options, default=options[0], required=True, wrap=True, **linked(key, help)
+    )
 
 
 def question(text: str, answer: str) -> None:
