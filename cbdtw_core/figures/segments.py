@@ -41,7 +41,7 @@ def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | N
     traces, names = [], []
     for side, each in enumerate(members):
         bottom, edges, turns = -_PITCH * side, each.edges, np.arange(max(len(each), MOST_SEGMENTS) + 1)
-        shade = line(edges, 1 - turns % 2, CLEAR, 0, fill="tozeroy", fillcolor=faded(SIDES[side], 0.15))
+        shade = line(edges, 1 - turns % 2, CLEAR, 0, fill="tozeroy", fillcolor=faded(SIDES[side], 0.22))
         shade["line"]["shape"] = "hv"
         traces.append(shade | {"yaxis": f"y{side + 2}", "meta": f"shade {side}"})
         if chosen is not None and chosen[0] == side:
