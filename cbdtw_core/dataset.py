@@ -127,7 +127,7 @@ def _axis_notes(arrays: object) -> tuple[str, ...]:
 
 def _is_frame(item: object) -> bool:
     # Whoever holds a DataFrame has imported pandas; nobody else has to wait for it.
-    return "pandas" in sys.modules and isinstance(item, sys.modules["pandas"].DataFrame)
+    return isinstance(item, getattr(sys.modules.get("pandas"), "DataFrame", ()))
 
 
 def _from_frame(frame: Any, name: str) -> list[Series]:

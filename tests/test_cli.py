@@ -44,7 +44,7 @@ def test_align_takes_the_settings(run):
 
 def test_align_takes_the_reading_options(run, tmp_path):
     (tmp_path / "c.csv").write_text("p,q\n1,5\n4,3\n2,9\n")
-    (tmp_path / "d.csv").write_text("p,q\n1,0\n4,7\n3,2\n")
+    (tmp_path / "d.csv").write_text("p\n1\n4\n3\n")
     assert (
         json.loads(run("align c.csv d.csv --paper --measure dtw --role q=ignore --json")[1])["distance"] == 1
     )
@@ -92,6 +92,8 @@ def test_a_dask_cluster_gives_the_same_matrix(run, tmp_path):
         ("align a.txt b.txt --components 9", "too many"),
         ("align a.txt b.txt --measure dwt", "invalid choice"),
         ("align a.txt b.txt --role x", "COLUMN=ROLE"),
+        ("align a.txt b.txt --role z=ignore", "no column called z"),
+        ("evaluate process --role z=ignore", "no column called z"),
         ("pairwise signatures -o nowhere/out.csv", "folder that exists"),
         ("evaluate a.txt", "label"),
         ("evalute signatures", "invalid choice"),
@@ -105,7 +107,7 @@ def test_errors_take_one_line_and_fail(run, line, message):
 
 def test_pairwise_never_overwrites_its_input(run, tmp_path):
     (tmp_path / "data.csv").write_text(text := "x,y\n1,5\n4,3\n2,9\n")
-    assert run("pairwise data.csv -o data.csv")[0] == 1
+    assert run("pairwise data.csv -o data.csv")[0] == run("pairwise . -o data.csv")[0] == 1
     assert (tmp_path / "data.csv").read_text() == text
 
 

@@ -31,3 +31,9 @@ def test_a_name_never_becomes_markup():
     data = [cb.Series(naive.walk(k, 50, 2), (hostile, "y"), hostile, f"{hostile}{k % 2}") for k in range(4)]
     assert "<img src=x" not in report.pair_report(cb.align(*data[:2]), {"CbDTW": 1.0}, hostile)
     assert "<img src=x" not in report.comparison_report(hostile, [cb.evaluate(data)], hostile)
+
+
+def test_segments_are_listed_with_their_dates():
+    series = cb.Series(naive.walk(0, 60, 3), time=1.6e9 + np.arange(60.0))
+    rows = tables.segments_table([cb.segment(series, cb.Settings(segments=2, segmenter="equal"))])
+    assert [row["Begins"] for row in rows] == ["2020-09-13 12:26:40", "2020-09-13 12:27:10"]

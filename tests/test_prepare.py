@@ -100,3 +100,36 @@ def test_a_mouse_drawing_meets_a_tablet_on_x_and_y():
 def test_bad_settings_name_the_cause(settings, message):
     with pytest.raises(cb.InputError, match=message):
         prepared([A], **settings)
+
+
+def test_a_time_stamp_sized_offset_leaves_a_channel_alive():
+    a, b = np.random.default_rng(0).normal(size=(2, 100, 3))
+    settings = cb.Settings(measure="dtw")
+    assert cb.distance(a + 1.7e12, b + 1.7e12, settings) == pytest.approx(
+        cb.distance(a, b, settings), rel=1e-4
+    )
+
+
+def test_rounding_noise_in_levels_is_not_scaled_into_signal():
+    still = [np.full(40, 1e4), np.full(40, 1e4)]
+    still[1][-1] = np.nextafter(1e4, 1e5)
+    assert cb.distance(*still, cb.Settings(measure="dtw", difference="plain")) < 1e-12
+
+
+def test_settings_that_do_nothing_are_pointed_out():
+    radius, learn = cb.align(A, B, cb.Settings(segments=2, radius=1, learn=True)).notes
+    assert "radius has no effect" in radius
+    assert "does not learn" in learn
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: cb.distance(A, B, "dtw"),
+        lambda: cb.Settings(channels=0),
+        lambda: cb.Index([A]).nearest(B, 2.0),
+    ],
+)
+def test_arguments_of_the_wrong_kind_are_input_errors(call):
+    with pytest.raises(cb.InputError):
+        call()

@@ -63,10 +63,8 @@ def pairwise(options: Namespace) -> None:
     output, settings = Path(options.output), _settings(options)
     if output.suffix.lower() not in (".csv", ".npy") or not output.parent.is_dir():
         raise cb.InputError(f"Cannot write {output}. Name a .csv or .npy file in a folder that exists.")
-    if output.exists() and Path(options.data).exists() and output.samefile(options.data):
-        raise cb.InputError(
-            f"{output} is the collection itself, and would be overwritten. Name another file."
-        )
+    if Path(options.data).exists() and output.resolve().is_relative_to(Path(options.data).resolve()):
+        raise cb.InputError(f"{output} is the collection, or in its folder. Write the distances elsewhere.")
     (data,) = _read(options, (_collection, options.data))
     check_pairwise(len(data))
     with _work(options) as (progress, workers):
@@ -123,19 +121,32 @@ def _settings(options: Namespace) -> cb.Settings:
     return cb.Settings.paper(**given) if options.paper else cb.Settings(**given)
 
 
-def _reading(options: Namespace) -> dict[str, Any]:
+def _read(options: Namespace, *inputs: tuple[Callable[..., Any], str]) -> list[Any]:
+    """Read each path with its reader. A role needs its column in only one of them."""
     if bad := [text for text in options.role if "=" not in text]:
         raise cb.InputError(f"--role {bad[0]} names no role. Write it as COLUMN=ROLE.")
     roles = dict(text.rsplit("=", 1) for text in options.role)
-    return {"roles": roles} | {
-        name: getattr(options, name) for name in ("transpose", "decimal", "header", "sheet")
-    }
+    others = {name: getattr(options, name) for name in ("transpose", "decimal", "header", "sheet")}
+    found, unmatched = [], set(roles)
+    for reader, path in inputs:
+        try:
+            found.append(reader(path, roles=roles, **others))
+            unmatched.clear()
+        except UnknownColumns as error:
+            unmatched &= set(error.columns)
+            if unmatched and len(found) == len(inputs) - 1:
+                raise
+            own = {column: role for column, role in roles.items() if column not in error.columns}
+            found.append(reader(path, roles=own, **others))
+    return found
 
 
-def _collection(options: Namespace) -> cb.Dataset:
-    if options.data in cb.SAMPLES and not Path(options.data).exists():
-        return cb.load_sample(options.data)
-    return cb.read_dataset(options.data, **_reading(options))
+def _collection(name: str, **reading: Any) -> cb.Dataset:
+    if name not in cb.SAMPLES or Path(name).exists():
+        return cb.read_dataset(name, **reading)
+    if reading["roles"] or reading["transpose"]:
+        return cb.read_dataset(cb.SAMPLES[name].path, **reading)
+    return cb.load_sample(name)
 
 
 def _report(

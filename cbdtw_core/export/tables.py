@@ -2,27 +2,48 @@
 
 import csv
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 from io import StringIO
+from math import ceil
 from typing import Any
+
+import numpy as np
 
 from cbdtw_core.measures import Alignment
 from cbdtw_core.measures.table import title
 from cbdtw_core.retrieval import Retrieval
 from cbdtw_core.segmentation import Segmentation
-from cbdtw_core.series import Floats
+from cbdtw_core.series import Floats, Series
 
 Table = list[dict[str, Any]]
 """Rows that share their keys."""
+_YEAR_1973, _YEAR_2286 = 1e8, 1e10
 
 
 def segments_table(members: Sequence[Segmentation]) -> Table:
     """A row a segment, with its place in samples and the share of its variance that each axis explains."""
     return [
         {"Series": each.series.name, "Segment": k + 1, "From": start, "To": stop}
+        | (
+            {"Begins": _time(each.series, start)}
+            if all(other.series.time is not None for other in members)
+            else {}
+        )
         | {f"Axis {rank + 1} explains": share for rank, share in enumerate(shares)}
         for each in members
         for k, (start, stop, shares) in enumerate(zip(each.edges, each.edges[1:], each.shares, strict=False))
     ]
+
+
+def _time(series: Series, edge: float) -> str:
+    """The time of the first sample from an edge on. Readers give dates as seconds since 1970."""
+    time = float(np.asarray(series.time)[ceil(edge)])
+    is_date = not series.is_pen and _YEAR_1973 < time < _YEAR_2286
+    return (
+        f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d %H:%M:%S}"
+        if is_date
+        else f"{time:.12g}".replace("-", "−")
+    )
 
 
 def axes_table(members: Sequence[Segmentation]) -> Table:

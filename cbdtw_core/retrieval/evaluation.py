@@ -119,7 +119,6 @@ def labelled(data: Dataset) -> Dataset:
         )
     if len(sizes) < 2 or max(sizes.values()) < 2:
         raise InputError(
-            f"There are {sizes.total()} labelled series in {len(sizes)} classes in {data.name}. "
-            "Evaluation needs at least two classes, one of them with two series."
+            f"Evaluation needs two classes, one of them with two series. The labels in {data.name} are too few."
         )
     return replace(data, series=tuple(series for series in data if series.label is not None))

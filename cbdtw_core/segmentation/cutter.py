@@ -1,6 +1,7 @@
 """From a prepared series to its Segmentation, for any number of segments."""
 
 from dataclasses import dataclass
+from time import perf_counter
 
 import numpy as np
 
@@ -82,6 +83,14 @@ class Cutter:
                 self._total(search, bounds),
             )
         return self._outlines[count]
+
+    def outline_seconds(self, counts: range) -> float:
+        """Roughly how long the outlines of these counts will take, going by one that is not yet known."""
+        if not (unknown := [count for count in counts if count not in self._outlines]):
+            return 0.0
+        started = perf_counter()
+        self.outline(unknown[len(unknown) // 2])
+        return (perf_counter() - started) * (len(unknown) - 1)
 
     def _total(self, search: Search, bounds: Ints) -> float:
         return float(search.cost.of(bounds)) * len(self._prepared.values) / len(search.values)

@@ -1,9 +1,11 @@
 """How many segments, and how many components, the data themselves ask for."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
+from cbdtw_core.compute.parallel import Progress, quietly, run
 from cbdtw_core.pca import analyse
 from cbdtw_core.segmentation.cutter import Cutter
 from cbdtw_core.segmentation.result import Segmentation
@@ -11,12 +13,33 @@ from cbdtw_core.series import Floats
 
 MOST_SEGMENTS = 60
 ENOUGH_VARIANCE = 0.9
+_STRIDE = 4
+
+
+def outline_all(cutters: Sequence[Cutter], progress: Progress = quietly) -> Sequence[Cutter]:
+    """Have the cutters work out every count up to MOST_SEGMENTS, side by side."""
+    if not outline_seconds(cutters):
+        return cutters
+    # From the top down, so that the first search is the one that answers every smaller count.
+    for count in range(MOST_SEGMENTS, 0, -_STRIDE):
+        list(run(partial(_outline_some, top=count), cutters, "Segmenting"))
+        progress("Segmenting", 1 - (count - _STRIDE) / MOST_SEGMENTS)
+    return cutters
+
+
+def outline_seconds(cutters: Sequence[Cutter]) -> float:
+    """Roughly how long `outline_all` will take."""
+    return max(cutter.outline_seconds(range(1, MOST_SEGMENTS + 1)) for cutter in cutters)
+
+
+def _outline_some(cutter: Cutter, top: int) -> None:
+    for count in range(top, top - _STRIDE, -1):
+        cutter.outline(count)
 
 
 def cost_curve(cutter: Cutter, most: int = MOST_SEGMENTS) -> Floats:
     """The total cost of 1, 2, … `most` segments."""
-    # From the top down, so that the first search is the one that answers every smaller count.
-    return np.array([cutter.outline(count)[1] for count in range(most, 0, -1)])[::-1]
+    return np.array([cutter.outline(count)[1] for count in range(1, most + 1)])
 
 
 def suggest_segments(cutters: Sequence[Cutter]) -> int:

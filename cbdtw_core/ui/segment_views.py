@@ -1,20 +1,30 @@
 """The views of the Segments page."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from cbdtw_core.compute.cache import Cache
 from cbdtw_core.export import tables
 from cbdtw_core.figures.planes import loadings_figure, planes_figure
 from cbdtw_core.figures.segments import axes_figure, cost_figure, segments_figure
 from cbdtw_core.measures import Fit
 from cbdtw_core.segmentation import SEGMENTERS, Segmentation
-from cbdtw_core.segmentation.suggest import MOST_SEGMENTS, cost_curve, suggest_components, suggest_segments
+from cbdtw_core.segmentation.suggest import (
+    MOST_SEGMENTS,
+    cost_curve,
+    outline_all,
+    outline_seconds,
+    suggest_components,
+    suggest_segments,
+)
 from cbdtw_core.settings import FIELDS
-from cbdtw_core.ui import browser, show, take_away
+from cbdtw_core.ui import browser, show, take_away, work
 from cbdtw_core.ui.workspace import Workspace
 
+_UNASKED = 5.0
 INSIDE = "Inside a segment"
 NOT_FOLDED = FIELDS.keys() - {"channels", "derived", "scaling"}
 
@@ -53,8 +63,10 @@ def cuts(segmentations: Sequence[Segmentation]) -> None:
 
 
 def live_cuts(workspace: Workspace, fit: Fit) -> None:
-    if SEGMENTERS[fit.cutting.segmenter].takes_count:
-        browser.scrub([fit.cutter(series) for series in workspace.pair])
+    """Let the slider move the cuts in mid-drag, if every count is known or soon can be."""
+    cutters = [fit.cutter(series) for series in workspace.pair]
+    if SEGMENTERS[fit.cutting.segmenter].takes_count and outline_seconds(cutters) < _UNASKED:
+        browser.scrub(outline_all(cutters))
 
 
 def how_many(workspace: Workspace, fit: Fit, segmentations: Sequence[Segmentation]) -> None:
@@ -63,7 +75,11 @@ def how_many(workspace: Workspace, fit: Fit, segmentations: Sequence[Segmentatio
             f"The hidden states set the count: {len(segmentations[0])} in A and {len(segmentations[1])} in B."
         )
         return
-    cutters, count = [fit.cutter(series) for series in workspace.pair], fit.settings.segments
+    cutters = [fit.cutter(series) for series in workspace.pair]
+    compute, seconds = partial(outline_all, cutters), partial(outline_seconds, cutters)
+    if not work.result(Cache(0), None, "Trying every count", compute, seconds):
+        return
+    count = fit.settings.segments
     curves = [cost_curve(cutter, max(MOST_SEGMENTS, count)) for cutter in cutters]
     segments, components = suggest_segments(cutters), suggest_components(segmentations, fit.most_components)
     left, right = st.columns([3, 1], vertical_alignment="center")

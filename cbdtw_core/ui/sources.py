@@ -3,6 +3,9 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from cbdtw_core.dataset import Dataset
 from cbdtw_core.errors import InputError
@@ -42,10 +45,18 @@ def _uploader(workspace: Workspace, slot: int | None, label: str, help: str, sev
         if any(files):
             workspace.read(slot, Upload([(file.name, file.getvalue()) for file in files]))
             st.session_state.upload_turns[label] += 1
+            _release(files)
 
     st.file_uploader(label, accept_multiple_files=several, key=key, help=help, on_change=read)
     if (upload := workspace.uploads.get(slot)) and upload.error:
         show.problem(upload.error)
+
+
+def _release(files: list[UploadedFile]) -> None:
+    """Streamlit would hold every file that a visitor ever uploaded, until they leave."""
+    if (context := get_script_run_ctx()) and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        for file in files:
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
 def pick_collection(workspace: Workspace) -> None:

@@ -11,7 +11,7 @@ from cbdtw_core.compute.cache import Cache
 from cbdtw_core.dataset import Dataset
 from cbdtw_core.errors import InputError
 from cbdtw_core.export.code import Origin
-from cbdtw_core.measures import Fit
+from cbdtw_core.measures import MEASURES, Fit
 from cbdtw_core.prepare.channels import shared_channels
 from cbdtw_core.readers import SAMPLES, load_sample, read_dataset, read_series
 from cbdtw_core.series import Series
@@ -153,6 +153,9 @@ class Workspace:
     def settings_for(self, stored: tuple[Series, ...], **changes: Any) -> Settings:
         """The settings, with signatures from different devices compared on the channels that they share."""
         settings = self.settings.but(**changes)
+        # The workspace remembers these for when they are of use again.
+        learn, is_band = settings.learn and MEASURES[settings.measure].learns, settings.window == "band"
+        settings = settings.but(learn=learn, radius=settings.radius if is_band else None)
         if (
             settings.channels is None
             and len({each.channels for each in stored}) > 1
