@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
@@ -79,16 +80,18 @@ def distances(
     pairs = min(_TILE_OPERATIONS, max(work * rows * columns / (4 * THREADS), _TILE_OPERATIONS / 100)) / work
     width = min(_LARGEST_SIDE, LANES * max(1, round(sqrt(pairs) / LANES)))
     height = width if pairs >= LANES**2 else max(1, int(pairs / LANES))
-    corners = [
-        (i, j)
-        for i in range(0, rows, height)
-        for j in range(0, columns, width)
-        if not mirror or i < j + width
-    ]
-    tops = {i: a.part(i, i + height) for i in range(0, rows, height)}
-    lefts = {j: b.part(j, j + width) for j in range(0, columns, width)}
+    # The series that do not fill a vector are the shortest, where idle lanes cost least.
+    across = sorted({0, *range(columns % LANES, columns, width), columns})
+    down = sorted({*range(rows % LANES % height, rows, height), 0, rows, *(across if mirror else ())})
+    tops = {i: a.part(i, stop) for i, stop in pairwise(down)}
+    lefts = {j: b.part(j, stop) for j, stop in pairwise(across)}
     # The longest series come last in a stack; starting with them keeps every worker busy to the end.
-    tiles = [_Tile(tops[i], lefts[j], local, rule, mirror and i == j) for i, j in reversed(corners)]
+    tiles = [
+        _Tile(top, left, local, rule, mirror and i == j)
+        for i, top in reversed(tops.items())
+        for j, left in reversed(lefts.items())
+        if not mirror or i < j + len(left.order)
+    ]
     matrix = np.empty((rows, columns))
     for tile, block in zip(tiles, run(_compute, tiles, "Comparing", progress, executor), strict=True):
         matrix[np.ix_(tile.a.order, tile.b.order)] = block

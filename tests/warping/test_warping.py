@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 import cbdtw_core as cb
+from cbdtw_core.warping import batch
 from cbdtw_core.warping.rules import STEPS
 from tests import naive
 
@@ -91,3 +92,13 @@ def test_tiles_run_on_any_executor():
     data = cb.load_sample("signatures")
     with ProcessPoolExecutor(1, get_context("spawn")) as executor:
         assert_array_equal(cb.pairwise(data, executor=executor), cb.pairwise(data))
+
+
+@pytest.mark.parametrize("operations", [1e3, 3e5, 1e7])
+def test_the_size_of_the_tiles_changes_nothing(operations, monkeypatch):
+    data = [naive.walk(seed, 20 + seed % 9, 2) for seed in range(53)]
+    index = cb.Index(data, DTW)
+    expected = index.pairwise()
+    monkeypatch.setattr(batch, "_TILE_OPERATIONS", operations)
+    assert_array_equal(index.pairwise(), expected)
+    assert_array_equal(index.distances(data[:21]), expected[:21])
