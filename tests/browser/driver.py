@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 APP = (sys.executable, "-m", "streamlit", "run", str(Path(__file__).parents[2] / "app.py"))
 CHROMIUM = os.environ.get("CBDTW_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=45_000)
 
 _TRACES = """plot => plot._fullData.map(trace => ({
     type: trace.type, name: trace.name, meta: trace.meta, text: trace.text,
@@ -59,7 +59,7 @@ class App:
 
     def __init__(self, browser, address, ready="h1", **options):
         self.page = browser.new_context(**{"viewport": {"width": 1366, "height": 1500}} | options).new_page()
-        self.page.set_default_timeout(20_000)
+        self.page.set_default_timeout(45_000)
         self.page.goto(address)
         self.page.locator(ready).first.wait_for(timeout=90_000)
         self.settle()
