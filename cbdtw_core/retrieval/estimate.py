@@ -26,16 +26,24 @@ def all_pairs_seconds(members: Sequence[Series], settings: Settings, queries: in
     except InputError:
         # A few series may be refused where all are not. The work itself will say.
         return 0.0
-    started = perf_counter()
-    fit.description(fit.piece(probes[0]))
     samples = sum(map(len, members))
-    describing = (perf_counter() - started) * samples / len(probes[0])
+    describing = sum(_seconds(fit, probe) for probe in probes) * samples / sum(map(len, probes))
     rows, features = items[0].rows.shape
     size = samples / len(members) if fit.measure.items == "samples" else rows
     pairs = len(members) * min(queries or len(members), len(members) / (2 if fit.rule.is_symmetric else 1))
     comparing = pairs * operations(size, size, features, fit.rule) / _OPERATIONS_A_SECOND
     passes = _LEARNING if settings.learn and fit.measure.learns else 1
     return passes * (describing + comparing) / THREADS
+
+
+def _seconds(fit: Fit, series: Series) -> float:
+    """The best of a few tries, since one hiccup would be multiplied by the size of the collection."""
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < 0.05:
+        started = perf_counter()
+        fit.description(fit.piece(series))
+        times.append(perf_counter() - started)
+    return min(times)
 
 
 def pair_seconds(a: Series, b: Series, fit: Fit) -> float:

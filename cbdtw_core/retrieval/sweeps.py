@@ -9,12 +9,14 @@ from cbdtw_core.compute.parallel import Progress, each, quietly, within
 from cbdtw_core.dataset import Dataset, SeriesLike, as_dataset
 from cbdtw_core.errors import InputError
 from cbdtw_core.measures import MEASURES, Fit
+from cbdtw_core.prepare.resampling import evenly
 from cbdtw_core.retrieval.evaluation import labelled, rank
 from cbdtw_core.retrieval.scores import Retrieval
 from cbdtw_core.segmentation import COSTS, SEGMENTERS
 from cbdtw_core.settings import Settings, as_settings
 
 COUNTS = (2, 5, 10, 15, 20, 30)
+_CLASS_SIZE = 20
 
 
 def sweep(
@@ -54,14 +56,16 @@ def ways_to_cut(settings: Settings) -> list[Settings]:
 
 
 def thinned(data: Dataset, most: int) -> Dataset:
-    """About `most` of the labelled series, taken evenly from each class, and never under three a class."""
-    members, most = labelled(data), max(most, 6)
+    """About `most` of the labelled series, evenly spread. Classes are dropped before they are made tiny."""
+    members = labelled(data)
     if len(members) <= most:
         return members
     labels = np.array(members.labels)
-    classes = [np.flatnonzero(labels == label) for label in dict.fromkeys(members.labels)][: most // 3]
-    share = most // len(classes)
-    kept = np.unique([group[k * len(group) // share] for group in classes for k in range(share)])
+    classes = [np.flatnonzero(labels == label) for label in dict.fromkeys(members.labels)]
+    typical = min(_CLASS_SIZE, len(members) // len(classes))
+    classes = [classes[k] for k in evenly(len(classes), max(most // typical, 2))]
+    share = max(most // len(classes), 2)
+    kept = np.sort(np.concatenate([group[evenly(len(group), share)] for group in classes]))
     return replace(members, series=tuple(members[position] for position in kept))
 
 

@@ -73,7 +73,7 @@ def test_progress_can_cancel(motions):
 def test_a_sweep_gives_what_each_evaluation_would(motions):
     few = sweeps.thinned(motions, 16)
     results = cb.sweep(few, counts=[2, 14])
-    assert (len(few), len(set(few.labels)), len({each.settings for each in results})) == (16, 4, 14)
+    assert (len(few), len(set(few.labels)), len({each.settings for each in results})) == (16, 2, 14)
     assert [each.mean_average_precision for each in results] == [
         cb.evaluate(few, each.settings).mean_average_precision for each in results
     ]
