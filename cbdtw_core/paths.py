@@ -4,3 +4,4 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
 BUNDLE = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parent
+STATIC = _PACKAGE / "ui" / "static"

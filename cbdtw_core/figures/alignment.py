@@ -17,6 +17,7 @@ from cbdtw_core.figures.base import (
     area,
     axis,
     broken,
+    colour_bar,
     dots,
     faded,
     figure,
@@ -57,13 +58,7 @@ def matrix_figure(
         "Local distance" if local else "Cumulative distance",
         "Segment" if alignment.segmentations else "Sample",
     )
-    bar = {
-        "title": {"text": title, "side": "right"},
-        "thickness": 10,
-        "outlinewidth": 0,
-        "len": 0.82,
-        "y": 0.41,
-    }
+    bar = colour_bar(title, len=0.82, y=0.41)
     heat = {
         "type": "heatmap",
         "z": z,

@@ -68,6 +68,10 @@ def margins(left: int, right: int = 8, top: int = 8) -> dict[str, int]:
     return {"l": left, "r": right, "t": top, "b": 52}
 
 
+def colour_bar(title: str, **options: Any) -> dict[str, Any]:
+    return {"title": {"text": title, "side": "right"}, "thickness": 10, "outlinewidth": 0} | options
+
+
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     return {
         "title": {"text": title, "standoff": 8},

@@ -18,6 +18,7 @@ from cbdtw_core.figures.base import (
     SEQUENTIAL,
     axis,
     broken,
+    colour_bar,
     dots,
     faded,
     figure,
@@ -94,13 +95,7 @@ def map_figure(clustering: Clustering) -> Figure:
         name if each.label is None else f"{name} ({plain(each.label)})"
         for name, each in zip(names, members, strict=True)
     ]
-    bar = {
-        "title": {"text": "Distance", "side": "right"},
-        "thickness": 10,
-        "outlinewidth": 0,
-        "len": 0.75,
-        "y": 0.375,
-    }
+    bar = colour_bar("Distance", len=0.75, y=0.375)
     key = {"color": [0], "cmin": 0, "cmax": top, "colorscale": SEQUENTIAL, "colorbar": bar, "opacity": 0}
     traces = [
         line(broken(clustering.places), broken(clustering.heights), GREY, 1.2, yaxis="y2", meta="dendrogram"),

@@ -13,6 +13,7 @@ from cbdtw_core.figures.base import (
     HIGHLIGHT,
     SIDES,
     Trace,
+    colour_bar,
     dots,
     faded,
     figure,
@@ -90,7 +91,7 @@ def differences_figure(alignment: Alignment, cell: tuple[int, int] | None = None
         }
         traces.append(dots(*ink.at((edges[:-1] + edges[1:]) / 2), faded(GREY, 0), **hover))
     scale = [[level / (len(_HEAT) - 1), colour] for level, colour in enumerate(_HEAT)]
-    bar = {"title": {"text": "Local distance", "side": "right"}, "thickness": 10, "outlinewidth": 0}
+    bar = colour_bar("Local distance")
     key = {"color": [low], "cmin": low, "cmax": high, "colorscale": scale, "colorbar": bar, "opacity": 0}
     return _page([*traces, dots([0], [0], GREY, marker=key)], members)
 

@@ -15,6 +15,7 @@ from cbdtw_core.figures.base import (
     Trace,
     area,
     axis,
+    colour_bar,
     dots,
     faded,
     figure,
@@ -166,7 +167,7 @@ def axes_figure(members: Sequence[Segmentation], most: int = 3) -> Figure:
         "colorscale": DIVERGING,
         "cmin": -1,
         "cmax": 1,
-        "colorbar": {"title": {"text": "Loading", "side": "right"}, "thickness": 10, "outlinewidth": 0},
+        "colorbar": colour_bar("Loading"),
     }
     layout = {name.removesuffix("1"): options for name, options in layout.items()}
     return figure(traces, 70 + ranks * max(110, 17 * len(names)), coloraxis=colours, **layout)

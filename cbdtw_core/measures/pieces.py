@@ -11,6 +11,7 @@ from cbdtw_core.measures.table import MEASURES, Measure
 from cbdtw_core.prepare import Preparation, Prepared
 from cbdtw_core.prepare.preparation import STEPS
 from cbdtw_core.segmentation import SEGMENTERS, Cutter, Segmentation, whole
+from cbdtw_core.segmentation.cutter import samples_needed
 from cbdtw_core.series import Series
 from cbdtw_core.settings import Settings
 
@@ -88,7 +89,9 @@ class Pieces:
             return
         stage = "Segmenting" if self.measure.items == "segments" else "Preparing"
         # Each piece holds its values twice, and interpolation lengthens the short ones.
-        room = 2 * self.settings.segments * (self.components + 2) if self.measure.items == "segments" else 0
+        room = (
+            samples_needed(self.settings.segments, self.components) if self.measure.items == "segments" else 0
+        )
         samples = sum(sorted(max(len(series), room) for series in members)[-BATCH:])
         limits.check_memory(
             stage, 2 * samples * len(self.preparation.channels), "Use fewer series or segments."

@@ -4,7 +4,6 @@ Importing this package is cheap: pandas, SciPy, pyarrow and pooch load when a fi
 """
 
 from cbdtw_core.readers.files import Source
-from cbdtw_core.readers.formats import EXTENSIONS
 from cbdtw_core.readers.options import ReadOptions
 from cbdtw_core.readers.pen import write_svc2004
 from cbdtw_core.readers.reading import read_dataset, read_series
@@ -12,7 +11,6 @@ from cbdtw_core.readers.samples import SAMPLES, Sample, load_sample, process_cha
 from cbdtw_core.series import ROLES
 
 __all__ = [
-    "EXTENSIONS",
     "ROLES",
     "SAMPLES",
     "ReadOptions",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from cbdtw_core.errors import InputError
-from cbdtw_core.readers.files import ARCHIVES, File, parsing
+from cbdtw_core.readers.files import File, parsing
 from cbdtw_core.readers.options import Choices
 from cbdtw_core.readers.pen import looks_like_pen
 from cbdtw_core.series import Series
@@ -41,8 +41,6 @@ FORMATS = (
     Format("a MATLAB file", (".mat",), "arrays.read_mat"),
 )
 BY_EXTENSION = {extension: format for format in FORMATS for extension in format.extensions}
-EXTENSIONS = (*BY_EXTENSION, ".gz", *ARCHIVES)
-"""Every ending that can be read, for a file picker."""
 
 
 def read_file(file: File, choices: Choices) -> list[Series]:

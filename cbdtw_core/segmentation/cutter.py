@@ -48,20 +48,28 @@ SEGMENTERS = offer(
 )
 
 
+def shortest_segment(components: int) -> int:
+    return components + 2
+
+
+def samples_needed(count: int, components: int) -> int:
+    """A shorter series is interpolated to this length, so that the cuts have room to move."""
+    return 2 * count * shortest_segment(components)
+
+
 class Cutter:
     """Segments one series. The search at its own length is kept, so another count costs next to nothing."""
 
     def __init__(self, prepared: Prepared, components: int, settings: Settings) -> None:
         self._prepared, self._components, self._settings = prepared, components, settings
         self._segmenter = SEGMENTERS[settings.segmenter]
-        self._shortest = components + 2
         self._own: Search | None = None
         self._outlines: dict[int, tuple[Floats, float]] = {}
 
     @property
     def room(self) -> int:
         """The most segments that the series takes without being interpolated."""
-        return len(self._prepared.values) // (2 * self._shortest)
+        return len(self._prepared.values) // samples_needed(1, self._components)
 
     def __call__(self, count: int) -> Segmentation:
         search = self._search(count)
@@ -96,7 +104,7 @@ class Cutter:
         return float(search.cost.of(bounds)) * len(self._prepared.values) / len(search.values)
 
     def _search(self, count: int) -> Search:
-        needed = 2 * count * self._shortest if self._segmenter.takes_count else 0
+        needed = samples_needed(count, self._components) if self._segmenter.takes_count else 0
         if needed > len(self._prepared.values):
             limits.check_memory(
                 "Segmenting", 8 * needed * len(self._prepared.channels), "Use fewer segments."
@@ -110,7 +118,7 @@ class Cutter:
         # Departures from the first sample keep their precision however large the offset is.
         values = resample(self._prepared.values - self._prepared.values[0], length)
         cost = COSTS[self._settings.cost].fit(values, self._components, self._prepared.floor)
-        return self._segmenter.search(values, cost, self._shortest, self._settings)
+        return self._segmenter.search(values, cost, shortest_segment(self._components), self._settings)
 
 
 def whole(prepared: Prepared, components: int) -> Segmentation:

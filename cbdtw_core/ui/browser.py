@@ -1,15 +1,14 @@
 """The two things that have to happen in the browser: drawing, and following a slider in mid-drag."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from cbdtw_core.paths import STATIC
 from cbdtw_core.segmentation import Cutter
 from cbdtw_core.segmentation.suggest import MOST_SEGMENTS
 
-_STATIC = Path(__file__).parent / "static"
 _PAD = """<section><canvas aria-label="Drawing pad"></canvas>
 <div><button id="undo" title="Remove the last stroke">Undo</button>
 <button id="clear" title="Start again">Clear</button></div>
@@ -17,7 +16,7 @@ _PAD = """<section><canvas aria-label="Drawing pad"></canvas>
 
 
 def _source(name: str) -> str:
-    return (_STATIC / name).read_text(encoding="utf-8")
+    return (STATIC / name).read_text(encoding="utf-8")
 
 
 def pad(sheet: int) -> Any:

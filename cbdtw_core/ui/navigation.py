@@ -4,11 +4,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from cbdtw_core.paths import BUNDLE
+from cbdtw_core.paths import BUNDLE, STATIC
 from cbdtw_core.ui import address, show, warm_up
 from cbdtw_core.ui.workspace import Workspace
 
-STATIC = Path(__file__).parent / "static"
+_LOGO = (STATIC / "logo.svg").read_text()
 _SECTIONS = {
     "": {
         "home": ("Home", "home"),
@@ -46,7 +46,7 @@ def begin(title: str, question: str) -> Workspace:
         _navigate()
         st.rerun()
     st.session_state.page = title
-    st.logo((STATIC / "logo.svg").read_text())
+    st.logo(_LOGO)
     st.html(STATIC / "app.css")
     st.title(title, anchor=False)
     st.markdown(f":gray[{question}]")
@@ -65,7 +65,7 @@ def link(page: str, label: str | None = None, **query: str) -> None:
 def _navigate() -> st.Page:
     global _has_navigated
     # Without an icon of our own, the browser would fetch the page's from Google.
-    st.set_page_config(page_icon=(STATIC / "logo.svg").read_text(), layout="wide")
+    st.set_page_config(page_icon=_LOGO, layout="wide")
     pages = {
         heading: [
             st.Page(script(page), title=title, icon=f":material/{icon}:", default=page == "home")

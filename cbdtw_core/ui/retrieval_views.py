@@ -25,9 +25,7 @@ from cbdtw_core.settings import Settings
 from cbdtw_core.ui import controls, navigation, show, take_away, work
 from cbdtw_core.ui.workspace import Workspace
 
-_CONTENDERS = {
-    name: (title(Settings(measure=name)), {"measure": name}) for name, measure in MEASURES.items()
-} | {
+_CONTENDERS = {name: (title(Settings(measure=name)), {"measure": name}) for name in MEASURES} | {
     "weighted": ("Weighted SPCA", {"measure": "spca", "similarity": "weighted"}),
     "eros": ("Eros", {"measure": "spca", "similarity": "eros"}),
 }

@@ -7,7 +7,7 @@ from typing import TypeVar
 import streamlit as st
 
 from cbdtw_core.compute.cache import Cache
-from cbdtw_core.compute.parallel import Progress
+from cbdtw_core.compute.parallel import Progress, quietly
 from cbdtw_core.retrieval import Index
 from cbdtw_core.retrieval.estimate import all_pairs_seconds
 from cbdtw_core.settings import Settings
@@ -28,38 +28,32 @@ def result(
 ) -> T | None:
     """The result under `key`, computed now unless it would take long, or `ask` is set, and nobody has said start."""
     place = st.empty()
-    if key not in cache:
-        expected = seconds()
-        if ask or expected > _PATIENCE:
-            if not st.session_state.get(f"start_{name}"):
-                with place.container(horizontal=True, vertical_alignment="center"):
-                    st.button(
-                        "Start",
-                        key=f"start_{name}",
-                        type="primary",
-                        icon=":material/play_arrow:",
-                        help="You can cancel at any time.",
-                    )
-                    st.markdown(f"{name} will take about {_spoken(expected)}.")
-                return None
-            # Pressing any button stops the script at its next step of progress.
-            panel = place.container(horizontal=True, vertical_alignment="center")
-            panel.button("Cancel", key=f"cancel_{name}", help="Stop this work.")
-            bar = panel.empty()
-        else:
-            bar = place
-        drawn = monotonic()
+    if key in cache:
+        return cache.get(key, lambda: compute(quietly))
+    bar, expected = place, seconds()
+    if ask or expected > _PATIENCE:
+        panel = place.container(horizontal=True, vertical_alignment="center")
+        if not st.session_state.get(f"start_{name}"):
+            help = "You can cancel at any time."
+            panel.button(
+                "Start", key=f"start_{name}", type="primary", icon=":material/play_arrow:", help=help
+            )
+            panel.markdown(f"{name} will take about {_spoken(expected)}.")
+            return None
+        # Pressing any button stops the script at its next step of progress.
+        panel.button("Cancel", key=f"cancel_{name}", help="Stop this work.")
+        bar = panel.empty()
+    drawn = monotonic()
 
-        def progress(stage: str, share: float) -> None:
-            nonlocal drawn
-            if monotonic() - drawn > _REDRAW:
-                bar.progress(share, f"{name}: {stage.lower()}…")
-                drawn = monotonic()
+    def progress(stage: str, share: float) -> None:
+        nonlocal drawn
+        if monotonic() - drawn > _REDRAW:
+            bar.progress(share, f"{name}: {stage.lower()}…")
+            drawn = monotonic()
 
-        value = cache.get(key, lambda: compute(progress))
-        place.empty()
-        return value
-    return cache.get(key, lambda: compute(lambda *_: None))
+    value = cache.get(key, lambda: compute(progress))
+    place.empty()
+    return value
 
 
 def index(workspace: Workspace, settings: Settings, name: str, queries: int = 1) -> Index | None:
