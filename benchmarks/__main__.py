@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
-from cbdtw_core import warming
+from cbdtw_core.pipeline import warming
 
 NAMES = ("speed", "features", "scale", "app", "classroom", "paper", "halves", "verification", "boundaries")
 

@@ -13,9 +13,9 @@ from ruptures.metrics import precision_recall
 
 import cbdtw_core as cb
 from benchmarks.common import Rows, path
-from cbdtw_core.measures import Fit
-from cbdtw_core.readers import process_changes
-from cbdtw_core.segmentation.suggest import suggest_segments
+from cbdtw_core.data.samples import process_changes
+from cbdtw_core.pipeline.pieces import Pieces
+from cbdtw_core.pipeline.segment.suggest import suggest_segments
 
 filterwarnings("ignore", module="ruptures")
 
@@ -36,7 +36,7 @@ def mocap() -> list[Case]:
 
 
 def ours(cost: str, suggest: bool, series: cb.Series, count: int) -> list[int]:
-    cutter = Fit([series], cb.Settings(cost=cost)).cutter(series)
+    cutter = Pieces([series], cb.Settings(cost=cost)).cutter(series)
     return np.ceil(cutter(suggest_segments([cutter]) if suggest else count).edges[1:-1]).tolist()
 
 

@@ -10,7 +10,7 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 import cbdtw_core as cb
-from cbdtw_core.retrieval.evaluation import labelled
+from cbdtw_core.analyses.retrieval.evaluation import labelled
 
 T = TypeVar("T")
 Rows = Iterator[dict[str, Any]]

@@ -12,9 +12,9 @@ import numpy as np
 
 import cbdtw_core as cb
 from benchmarks.common import FILES, Rows, data, duration, path, timed
+from cbdtw_core.analyses.retrieval.context import cluster
 from cbdtw_core.export.report import pair_report
 from cbdtw_core.figures import alignment, collection, planes, segments
-from cbdtw_core.retrieval.context import cluster
 from tests.naive import walk
 
 EVALUATIONS: dict[str, dict[str, Any]] = {

@@ -4,7 +4,7 @@ import numpy as np
 
 import cbdtw_core as cb
 from benchmarks.common import FILES, SAMPLES, Rows, data
-from cbdtw_core.retrieval.scores import precisions
+from cbdtw_core.analyses.retrieval.scores import precisions
 
 SEEDS = range(3)
 BASELINES = [

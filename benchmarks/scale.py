@@ -10,7 +10,7 @@ import numpy as np
 
 import cbdtw_core as cb
 from benchmarks.common import Rows, data, duration
-from cbdtw_core.prepare import resample
+from cbdtw_core.pipeline.prepare import resample
 from tests.naive import walk
 
 

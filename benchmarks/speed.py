@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 
 import cbdtw_core as cb
 from benchmarks.common import Rows, data, duration, timed
-from cbdtw_core.series import Floats
+from cbdtw_core.base.arrays import Floats
 from tests.naive import walk
 
 DTW = cb.Settings.paper(measure="dtw", local="squared")

@@ -6,8 +6,8 @@ import numpy as np
 
 import cbdtw_core as cb
 from benchmarks.common import FILES, Rows, path
-from cbdtw_core.retrieval.verification import Trial
-from cbdtw_core.series import Floats
+from cbdtw_core.analyses.verification.score import Trial
+from cbdtw_core.base.arrays import Floats
 
 DRAWS = 10
 PLUS = cb.Settings(measure="cbdtw+")

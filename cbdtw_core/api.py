@@ -3,15 +3,21 @@
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from cbdtw_core.analyses.retrieval.index import Index, check_pairwise
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.settings import Settings, as_settings
 from cbdtw_core.compute.parallel import Progress, quietly
-from cbdtw_core.dataset import SeriesLike, as_dataset, as_series
-from cbdtw_core.measures import Alignment, Fit
-from cbdtw_core.measures.table import segmenting
-from cbdtw_core.retrieval.index import Index, check_pairwise
-from cbdtw_core.segmentation import Segmentation
-from cbdtw_core.series import Floats
-from cbdtw_core.settings import Settings, as_settings
+from cbdtw_core.data.dataset import SeriesLike, as_dataset, as_series
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.fit import Fit
+from cbdtw_core.pipeline.measures import segmenting
+from cbdtw_core.pipeline.pieces import Pieces
+from cbdtw_core.pipeline.segment import Segmentation
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 
 def segment(series: SeriesLike, settings: Settings | None = None) -> Segmentation:
@@ -27,9 +33,9 @@ def segment(series: SeriesLike, settings: Settings | None = None) -> Segmentatio
     array([  0,  60, 100])
     """
     member, settings = as_series(series), as_settings(settings)
-    fit = Fit([member], segmenting(settings))
-    result = fit.segment(member)
-    return replace(result, notes=fit.notes + result.notes)
+    pieces = Pieces([member], segmenting(settings))
+    result = pieces.segment(member)
+    return replace(result, notes=pieces.notes + result.notes)
 
 
 def distance(a: SeriesLike, b: SeriesLike, settings: Settings | None = None) -> float:
@@ -42,7 +48,7 @@ def distance(a: SeriesLike, b: SeriesLike, settings: Settings | None = None) -> 
     2.0
     """
     pair = as_series(a, "A"), as_series(b, "B")
-    return Fit(pair, as_settings(settings)).distance(*pair)
+    return Fit.of(pair, as_settings(settings)).distance(*pair)
 
 
 def align(a: SeriesLike, b: SeriesLike, settings: Settings | None = None) -> Alignment:
@@ -55,7 +61,7 @@ def align(a: SeriesLike, b: SeriesLike, settings: Settings | None = None) -> Ali
     [[0, 0], [0, 1], [1, 2], [2, 3]]
     """
     pair = as_series(a, "A"), as_series(b, "B")
-    return Fit(pair, as_settings(settings)).align(*pair)
+    return Fit.of(pair, as_settings(settings)).align(*pair)
 
 
 def pairwise(
@@ -74,3 +80,16 @@ def pairwise(
     members = as_dataset(data)
     check_pairwise(len(members))
     return Index(members, settings, progress=progress).pairwise(progress=progress, executor=executor)
+
+
+def plot(result: object) -> "Figure":
+    """The app's own plotly figure for a result. Plotly is loaded only now.
+
+    >>> import cbdtw_core as cb
+    >>> a, b = cb.load_sample("basic-motions")[:2]
+    >>> cb.plot(cb.align(a, b)).layout.xaxis.title.text
+    'Segment of B'
+    """
+    from cbdtw_core.figures import plot
+
+    return plot.plot(result)

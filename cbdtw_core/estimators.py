@@ -13,11 +13,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from cbdtw_core.dataset import Dataset, SeriesLike
-from cbdtw_core.errors import InputError
-from cbdtw_core.retrieval import Index
-from cbdtw_core.series import Floats
-from cbdtw_core.settings import FIELDS, Settings
+from cbdtw_core.analyses.retrieval import Index
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.base.settings import FIELDS, Settings
+from cbdtw_core.data.dataset import Dataset, SeriesLike
 
 
 def _parameters(**extra: Any) -> Any:

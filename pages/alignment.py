@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from cbdtw_core.ui import alignment_views as views
-from cbdtw_core.ui import controls, navigation, show
-from cbdtw_core.ui.verification_view import verify
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.views import alignment as views
+from cbdtw_core.ui.views.verification import verify
+from cbdtw_core.ui.widgets import controls, show
 
 workspace = navigation.begin("Alignment", "Which part matches which, and why?")
 
@@ -34,7 +35,7 @@ views.matrix_and_series(workspace, alignment)
 show.tabs(
     {
         views.CELLS: lambda: views.cell_by_cell(workspace, alignment),
-        "Parts": (lambda: views.parts(alignment)) if alignment.settings.measure == "cbdtw+" else None,
+        "Parts": (lambda: views.parts(alignment)) if alignment.parts else None,
         "Is that close?": lambda: views.in_context(workspace, alignment),
         "Genuine or forged?": (lambda: verify(workspace)) if workspace.pair[0].is_pen else None,
         "Take it away": lambda: views.export(workspace, alignment, distances),

@@ -4,7 +4,8 @@ import streamlit as st
 
 from cbdtw_core.figures.ink import signatures_figure
 from cbdtw_core.figures.series import channels_figure
-from cbdtw_core.ui import controls, navigation, pad, show, sources
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.widgets import controls, pad, show, sources
 
 workspace = navigation.begin("Data", "Which two series, which collection, and what is in them?")
 
@@ -50,7 +51,7 @@ with choices:
     navigation.link("segments", "Next: the segments")
     navigation.link("alignment", "Or straight to the alignment")
 with preview:
-    preparation = workspace.fit(measure="dtw", scaling="none").preparation
+    preparation = workspace.unscaled()
     caption = "The channels before scaling, each stretched to fill its lane; hover for values."
     show.chart(channels_figure([preparation(series) for series in workspace.pair]), caption, "channels_chart")
     show.notes(

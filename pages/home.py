@@ -5,8 +5,9 @@ import streamlit as st
 import cbdtw_core as cb
 from cbdtw_core.figures import captions, ink
 from cbdtw_core.figures.alignment import joined_figure
-from cbdtw_core.ui import navigation, show
-from cbdtw_core.ui.workspace import FIRST_SAMPLE, sample
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.state.workspace import FIRST_SAMPLE, sample
+from cbdtw_core.ui.widgets import show
 
 navigation.begin(
     "Correlation Based Dynamic Time Warping", "See how two multivariate time series match, and why."

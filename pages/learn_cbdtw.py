@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from cbdtw_core.figures.lessons import cbdtw as figures
-from cbdtw_core.lessons import cbdtw
-from cbdtw_core.measures import MEASURES
-from cbdtw_core.ui import lesson, navigation, show
+from cbdtw_core.lessons.cbdtw import arithmetic as cbdtw
+from cbdtw_core.lessons.cbdtw import figures
+from cbdtw_core.pipeline.measures import MEASURES
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.widgets import lesson, show
 
 navigation.begin("Why CbDTW", "Which measure can tell a series' true match from a decoy?")
 

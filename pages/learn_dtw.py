@@ -4,12 +4,13 @@ from typing import Any
 
 import streamlit as st
 
-from cbdtw_core.figures.lessons import dtw as figures
-from cbdtw_core.lessons import dtw
-from cbdtw_core.lessons.dtw import named, number
-from cbdtw_core.measures import Alignment
-from cbdtw_core.series import Floats
-from cbdtw_core.ui import lesson, navigation, show
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.lessons.dtw import arithmetic as dtw
+from cbdtw_core.lessons.dtw import figures
+from cbdtw_core.lessons.dtw.arithmetic import named, number
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.widgets import lesson, show
 
 workspace = navigation.begin(
     "Dynamic time warping", "How do you compare two series that keep different time?"

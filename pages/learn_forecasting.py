@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from cbdtw_core.figures.lessons import forecasting as figures
-from cbdtw_core.lessons import forecasting
-from cbdtw_core.models.arima import arima, autoregression
-from cbdtw_core.models.correlation import stretches
-from cbdtw_core.series import Series
-from cbdtw_core.ui import lesson, navigation, show
-from cbdtw_core.ui.channel_lesson import stage
-from cbdtw_core.ui.lesson import linked
+from cbdtw_core.data.series import Series
+from cbdtw_core.lessons.forecasting import arithmetic as forecasting
+from cbdtw_core.lessons.forecasting import figures
+from cbdtw_core.lessons.forecasting.arima import arima, autoregression
+from cbdtw_core.lessons.forecasting.correlation import stretches
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.widgets import lesson, show
+from cbdtw_core.ui.widgets.channel_lesson import stage
+from cbdtw_core.ui.widgets.lesson import linked
 
 workspace = navigation.begin("Smoothing to forecasting", "How does a series' past predict its future?")
 

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from cbdtw_core.figures.lessons import pca as figures
-from cbdtw_core.lessons import pca
-from cbdtw_core.ui import lesson, navigation, show
+from cbdtw_core.lessons.pca import arithmetic as pca
+from cbdtw_core.lessons.pca import figures
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.widgets import lesson, show
 
 workspace = navigation.begin("Principal components", "Which way does a cloud of points lean?")
 

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from cbdtw_core.figures.lessons import states as figures
-from cbdtw_core.lessons import states
-from cbdtw_core.models.hmm import stationary
-from cbdtw_core.series import Series
-from cbdtw_core.ui import lesson, navigation, show
-from cbdtw_core.ui.channel_lesson import stage
-from cbdtw_core.ui.lesson import linked
+from cbdtw_core.data.series import Series
+from cbdtw_core.lessons.states import arithmetic as states
+from cbdtw_core.lessons.states import figures
+from cbdtw_core.pipeline.segment.hmm import stationary
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.widgets import lesson, show
+from cbdtw_core.ui.widgets.channel_lesson import stage
+from cbdtw_core.ui.widgets.lesson import linked
 
 workspace = navigation.begin("Hidden states", "Which state was the series in, and when?")
 

@@ -2,9 +2,11 @@
 
 import streamlit as st
 
-from cbdtw_core.retrieval import Retrieval
-from cbdtw_core.ui import controls, navigation, show, sources
-from cbdtw_core.ui import retrieval_views as views
+from cbdtw_core.analyses.retrieval import Retrieval
+from cbdtw_core.pipeline.measures import MEASURES
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.views import retrieval as views
+from cbdtw_core.ui.widgets import controls, show, sources
 
 workspace = navigation.begin("Retrieval", "Which measure finds the right series in this collection?")
 
@@ -43,7 +45,7 @@ results: list[Retrieval] = []
 with st.container():
     if scored := views.can_score(workspace):
         results = views.compare(workspace, measures)
-learners = [each for each in measures if each.measure == "cbdtw+"]
+learners = [each for each in measures if MEASURES[each.measure].learns]
 show.tabs(
     {
         "Neighbours": lambda: views.neighbours(workspace, measures),

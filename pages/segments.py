@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from cbdtw_core.measures.table import segmenting
-from cbdtw_core.ui import controls, navigation, show
-from cbdtw_core.ui import segment_views as views
+from cbdtw_core.pipeline.measures import segmenting
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.views import segments as views
+from cbdtw_core.ui.widgets import controls, show
 
 workspace = navigation.begin(
     "Segments", "Where does the correlation change, and which way do each segment's axes point?"
@@ -30,19 +31,19 @@ with st.container(border=True, key="controls"):
     with components:
         controls.setting(workspace, "components", under=settings)
 
-fit = workspace.fit(measure=settings.measure)
-segmentations = [fit.segment(series) for series in workspace.pair]
+pieces = workspace.pieces(measure=settings.measure)
+segmentations = [pieces.segment(series) for series in workspace.pair]
 
-views.fixed_cuts(workspace, fit)
+views.fixed_cuts(workspace, pieces)
 views.cuts(segmentations)
-show.notes(workspace.notes + fit.pair_notes(segmentations))
+show.notes(workspace.notes + pieces.pair_notes(segmentations))
 show.tabs(
     {
-        "How many?": lambda: views.how_many(workspace, fit, segmentations),
+        "How many?": lambda: views.how_many(workspace, pieces, segmentations),
         views.INSIDE: lambda: views.inside(segmentations),
         "All axes": lambda: views.all_axes(segmentations),
-        "Take it away": lambda: views.export(workspace, fit, segmentations),
+        "Take it away": lambda: views.export(workspace, pieces, segmentations),
     },
     "view",
 )
-views.live_cuts(workspace, fit)
+views.live_cuts(workspace, pieces)

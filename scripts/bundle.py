@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cbdtw_core.readers import read_dataset
-from cbdtw_core.readers.naming import natural
-from cbdtw_core.readers.samples import FOLDER, SAMPLES
+from cbdtw_core.data.readers import read_dataset
+from cbdtw_core.data.readers.naming import natural
+from cbdtw_core.data.samples import FOLDER, SAMPLES
 
 Labelled = list[tuple[str, pd.DataFrame]]
 THINNING = 4

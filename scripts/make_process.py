@@ -13,8 +13,8 @@ import pandas as pd
 from numpy.random import Generator
 from scipy.signal import lfilter
 
-from cbdtw_core.readers.samples import FOLDER
-from cbdtw_core.series import Floats
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.data.samples import FOLDER
 from scripts.bundle import write_table
 
 SEED = 2007

@@ -16,10 +16,11 @@ from numpy.random import Generator
 from scipy.ndimage import gaussian_filter1d
 from scipy.special import ndtr
 
-from cbdtw_core.paths import BUNDLE
-from cbdtw_core.readers import write_svc2004
-from cbdtw_core.readers.pen import CHANNELS
-from cbdtw_core.series import Floats, Series
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.paths import BUNDLE
+from cbdtw_core.data.readers import write_svc2004
+from cbdtw_core.data.readers.pen import CHANNELS
+from cbdtw_core.data.series import Series
 
 SEED = 2007
 GENUINE, FORGED = range(1, 11), range(21, 26)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import cbdtw_core as cb
+from cbdtw_core.base.settings import CHOICES, FIELDS
 from cbdtw_core.cli import main
-from cbdtw_core.settings import CHOICES, FIELDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import cbdtw_core as cb
+from cbdtw_core.analyses.retrieval.context import cluster
 from cbdtw_core.figures import alignment, collection, ink, planes, retrieval, segments, series, thinning
-from cbdtw_core.retrieval.context import cluster
 from tests import naive
 from tests.figures import checked
 
@@ -42,7 +42,7 @@ def test_users_names_stay_text_in_every_figure(channels):
         alignment.joined_figure(result),
         alignment.warped_figure(result),
         collection.map_figure(cluster(index)),
-        retrieval.shares_figure({HOSTILE: 1.0}, "Share"),
+        retrieval.shares_figure({HOSTILE: 1.0}, "Share", "red"),
     ):
         text = str(checked(figure).to_dict())
         assert "&lt;a href" in text

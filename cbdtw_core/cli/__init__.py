@@ -4,9 +4,9 @@ import io
 import sys
 from collections.abc import Sequence
 
-from cbdtw_core.cli.options import parser
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.cli.parser import parse
 from cbdtw_core.cli.serve import serve
-from cbdtw_core.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -16,9 +16,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return serve(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    options = parser().parse_args(arguments)
+    options = parse(arguments)
     try:
-        options.command(options)
+        options.run(options)
     except (InputError, OSError) as error:
         print("cbdtw:", *str(error).split(), file=sys.stderr)
         return 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cbdtw_core.paths import BUNDLE
+from cbdtw_core.base.paths import BUNDLE
 
 
 def serve(flags: Sequence[str]) -> int:

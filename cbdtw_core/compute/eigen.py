@@ -4,9 +4,9 @@ The code takes no branch that depends on a single number, so it serves one matri
 each array here is a row of cells, as `lanes.get` reads them.
 """
 
+from cbdtw_core.base.arrays import Floats
 from cbdtw_core.compute.jit import helper
 from cbdtw_core.compute.lanes import cell, get, greater, highest, magnitude, put, root, signed
-from cbdtw_core.series import Floats
 
 _NEGLIGIBLE = 1e-16
 # Added away from zero before a length is divided by, in place of a test for zero.

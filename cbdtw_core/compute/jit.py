@@ -17,7 +17,7 @@ def kernel(function: F) -> F:
 
     Kernels are serial and release the GIL, so that threads and simultaneous visitors can share them.
     They check no bounds, and each new combination of argument types compiles again: pass them
-    arrays that are `plain`.
+    arrays that are `contiguous`.
     """
     try:
         return cast(F, numba.njit(function, nogil=True, cache=True, **_OPTIONS))
@@ -31,6 +31,6 @@ def helper(function: F) -> F:
     return cast(F, numba.njit(function, **options, **_OPTIONS))
 
 
-def plain(array: NDArray[Any]) -> NDArray[Any]:
+def contiguous(array: NDArray[Any]) -> NDArray[Any]:
     """The array, or a copy if it is not writable and C-contiguous."""
     return array if array.flags.carray else array.copy()

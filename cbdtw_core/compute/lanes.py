@@ -16,7 +16,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from cbdtw_core.series import Floats
+from cbdtw_core.base.arrays import Floats
 
 LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8
 ROWS = 4

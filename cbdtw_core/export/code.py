@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from cbdtw_core.settings import Settings
+from cbdtw_core.base.settings import Settings
 
 
 class Origin(NamedTuple):

@@ -7,13 +7,13 @@ import pandas as pd
 from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
+from cbdtw_core.analyses.retrieval import Retrieval
 from cbdtw_core.export import tables
 from cbdtw_core.figures import captions, ink
 from cbdtw_core.figures.alignment import joined_figure, matrix_figure
-from cbdtw_core.figures.retrieval import recall_precision_figure, shares_figure
-from cbdtw_core.measures import Alignment
-from cbdtw_core.measures.table import title
-from cbdtw_core.retrieval import Retrieval
+from cbdtw_core.figures.retrieval import parts_figure, recall_precision_figure
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.measures import title
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1D2233; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
@@ -36,9 +36,7 @@ def pair_report(alignment: Alignment, distances: Mapping[str, float], code: str)
         _figure("Warping path", matrix_figure(alignment), captions.CUMULATIVE),
     ]
     if alignment.parts:
-        parts.append(
-            _figure("Parts of the distance", shares_figure(alignment.parts, "Distance"), captions.PARTS)
-        )
+        parts.append(_figure("Parts of the distance", parts_figure(alignment), captions.PARTS))
     return _page(
         f"{a.name} and {b.name}, aligned by {title(alignment.settings)}", parts, alignment.notes, code
     )

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from cbdtw_core.measures import Alignment
-from cbdtw_core.measures.table import title
-from cbdtw_core.retrieval import Retrieval
-from cbdtw_core.segmentation import Segmentation
-from cbdtw_core.series import Floats, Series
+from cbdtw_core.analyses.retrieval import Retrieval
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.data.series import Series
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.measures import title
+from cbdtw_core.pipeline.segment import Segmentation
 
 Table = list[dict[str, Any]]
 """Rows that share their keys."""

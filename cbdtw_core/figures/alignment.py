@@ -3,6 +3,7 @@
 import numpy as np
 from plotly.graph_objects import Figure
 
+from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.figures.base import (
     CLEAR,
     CYCLE,
@@ -19,19 +20,18 @@ from cbdtw_core.figures.base import (
     broken,
     colour_bar,
     dots,
+    escaped,
     faded,
     figure,
     label,
     line,
     margins,
-    plain,
 )
 from cbdtw_core.figures.segments import band
 from cbdtw_core.figures.series import caption, lane_axis, lane_margins, lanes, shown_channels
 from cbdtw_core.figures.thinning import blocks
-from cbdtw_core.measures import Alignment
-from cbdtw_core.prepare import Prepared
-from cbdtw_core.series import Floats, Ints
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.prepare import Prepared
 
 _BLOCKS = 160
 _CLICKABLE = 3600
@@ -217,4 +217,4 @@ def warped_figure(alignment: Alignment) -> Figure:
 
 
 def _name(side: int, prepared: Prepared) -> str:
-    return f"{'AB'[side]} · {plain(prepared.series.name, 24)}"
+    return f"{'AB'[side]} · {escaped(prepared.series.name, 24)}"

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from plotly.graph_objects import Figure
 
-from cbdtw_core.series import Floats
+from cbdtw_core.base.arrays import Floats
 
 Trace = dict[str, Any]
 
@@ -18,14 +18,6 @@ ACCENT, GOOD, BAD, GREY = "#7357E8", "#12A07A", "#D8433B", "#8791A3"
 HIGHLIGHT = "#F0B400"
 CYCLE = ("#7357E8", "#12A07A", "#E0609A", "#C9A100", "#39A9DB", "#B5602B")
 """For things that only need to differ from their neighbours: matched segments, states, classes."""
-MEASURE_COLOURS = {
-    "cbdtw": ACCENT,
-    "cbdtw+": "#E0609A",
-    "segpca": GOOD,
-    "spca": "#C9A100",
-    "dtw": GREY,
-    "euclidean": "#B5602B",
-}
 SEQUENTIAL = [[0, "#1B1F4B"], [0.25, "#3E4A9E"], [0.5, "#3F8FB5"], [0.75, "#7FCDB8"], [1, "#F6F2BE"]]
 DIVERGING = [[0, "#12A07A"], [0.5, "rgba(135,145,163,0.06)"], [1, "#7357E8"]]
 CLEAR, RULE = "rgba(0,0,0,0)", "rgba(135,145,163,0.2)"
@@ -34,7 +26,7 @@ HIDDEN = {"visible": False, "fixedrange": True}
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;"})
 
 
-def plain(text: object, most: int = 60) -> str:
+def escaped(text: object, most: int = 60) -> str:
     """A user's text, shortened, as plotly shows it literally: no tags, templates or formulas."""
     written = str(text)
     return (written if len(written) <= most else written[: most - 1] + "…").translate(_ENTITIES)

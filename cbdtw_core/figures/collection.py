@@ -8,6 +8,8 @@ import numpy as np
 from PIL import Image, ImageColor
 from plotly.graph_objects import Figure
 
+from cbdtw_core.analyses.retrieval.context import Clustering
+from cbdtw_core.base.arrays import Floats
 from cbdtw_core.figures.base import (
     ACCENT,
     BAD,
@@ -20,17 +22,15 @@ from cbdtw_core.figures.base import (
     broken,
     colour_bar,
     dots,
+    escaped,
     faded,
     figure,
     label,
     line,
-    plain,
 )
 from cbdtw_core.figures.ink import Ink
 from cbdtw_core.figures.series import lanes, shown_channels
-from cbdtw_core.prepare import Prepared
-from cbdtw_core.retrieval.context import Clustering
-from cbdtw_core.series import Floats
+from cbdtw_core.pipeline.prepare import Prepared
 
 _NAMED = 40
 
@@ -88,11 +88,11 @@ def map_figure(clustering: Clustering) -> Figure:
     """Every distance as a heatmap under the dendrogram that orders it, with a strip of the classes' colours."""
     members, distances = clustering.members, clustering.distances
     count, top = len(members), float(np.quantile(distances, 0.99)) or 1.0
-    names = [plain(series.name, 24) for series in members]
+    names = [escaped(series.name, 24) for series in members]
     classes = {label: turn for turn, label in enumerate(dict.fromkeys(series.label for series in members))}
     colours = [GREY if each.label is None else CYCLE[classes[each.label] % len(CYCLE)] for each in members]
     texts = [
-        name if each.label is None else f"{name} ({plain(each.label)})"
+        name if each.label is None else f"{name} ({escaped(each.label)})"
         for name, each in zip(names, members, strict=True)
     ]
     bar = colour_bar("Distance", len=0.75, y=0.375)

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from plotly.graph_objects import Figure
 
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.data.series import Series
 from cbdtw_core.figures.base import (
     CYCLE,
     GREY,
@@ -15,14 +17,13 @@ from cbdtw_core.figures.base import (
     Trace,
     colour_bar,
     dots,
+    escaped,
     faded,
     figure,
     label,
     line,
-    plain,
 )
-from cbdtw_core.measures import Alignment
-from cbdtw_core.series import Floats, Series
+from cbdtw_core.pipeline.alignment import Alignment
 
 _POINTS = 4000
 _HEAT = ("#9DB4CF", "#A9AFC0", "#CDAE92", "#EBA04C", "#EC7638", "#D8433B", "#B5174B")
@@ -113,7 +114,11 @@ def _glow(alignment: Alignment, inks: list[Ink], cell: tuple[int, int] | None) -
 def _page(traces: list[Trace], members: Sequence[Series]) -> Figure:
     names = [
         label(
-            1.12 * side, -0.23, f"<b>{'AB'[side]}</b> · {plain(series.name, 40)}", SIDES[side], yanchor="top"
+            1.12 * side,
+            -0.23,
+            f"<b>{'AB'[side]}</b> · {escaped(series.name, 40)}",
+            SIDES[side],
+            yanchor="top",
         )
         for side, series in enumerate(members)
     ]

@@ -6,10 +6,22 @@ from typing import Any
 import numpy as np
 from plotly.graph_objects import Figure
 
-from cbdtw_core.figures.base import CLEAR, CYCLE, GREY, SIDES, Trace, axis, broken, dots, figure, line, plain
-from cbdtw_core.pca import analyse
-from cbdtw_core.segmentation import Segmentation
-from cbdtw_core.series import Floats
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.compute.pca import analyse
+from cbdtw_core.figures.base import (
+    CLEAR,
+    CYCLE,
+    GREY,
+    SIDES,
+    Trace,
+    axis,
+    broken,
+    dots,
+    escaped,
+    figure,
+    line,
+)
+from cbdtw_core.pipeline.segment import Segmentation
 
 _POINTS = 800
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
@@ -93,7 +105,10 @@ def loadings_figure(segmentation: Segmentation, segment: int) -> Figure:
             zip(segmentation.axes[segment], segmentation.shares[segment], strict=True)
         )
     ]
-    ticks = {"tickvals": list(range(len(channels))), "ticktext": [plain(channel, 18) for channel in channels]}
+    ticks = {
+        "tickvals": list(range(len(channels))),
+        "ticktext": [escaped(channel, 18) for channel in channels],
+    }
     return figure(
         traces,
         400,
@@ -105,16 +120,16 @@ def loadings_figure(segmentation: Segmentation, segment: int) -> Figure:
 
 def _view(channels: Sequence[str], clouds: list[tuple[Floats, Floats, Floats]]) -> tuple[Floats, list[str]]:
     if len(channels) == 1:
-        return np.array([[1.0, 0.0]]), [plain(channels[0]), ""]
+        return np.array([[1.0, 0.0]]), [escaped(channels[0]), ""]
     if len(channels) <= 3:
-        return np.eye(len(channels)), [plain(channel, 22) for channel in channels]
+        return np.eye(len(channels)), [escaped(channel, 22) for channel in channels]
     # The axes outweigh the points, which only choose among the directions that are left.
     rows = np.vstack(
         [part for points, axes, _ in clouds for part in (axes, 0.01 * points / (np.abs(points).max() or 1))]
     )
     view = analyse(np.vstack([rows, -rows]), 3).axes[0]
     return view.T, [
-        f"mostly {plain(channels[np.abs(direction).argmax()], 16)}" if direction.any() else ""
+        f"mostly {escaped(channels[np.abs(direction).argmax()], 16)}" if direction.any() else ""
         for direction in view
     ]
 

@@ -4,13 +4,13 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
-from cbdtw_core.errors import InputError
+from cbdtw_core.analyses.retrieval import Retrieval
+from cbdtw_core.base.errors import InputError
 from cbdtw_core.figures.alignment import matrix_figure
 from cbdtw_core.figures.retrieval import recall_precision_figure
 from cbdtw_core.figures.segments import segments_figure
-from cbdtw_core.measures import Alignment
-from cbdtw_core.retrieval import Retrieval
-from cbdtw_core.segmentation import Segmentation
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.segment import Segmentation
 
 
 def plot(result: object) -> Figure:

@@ -6,22 +6,12 @@ from itertools import groupby
 import numpy as np
 from plotly.graph_objects import Figure
 
-from cbdtw_core.figures.base import (
-    ACCENT,
-    CYCLE,
-    GREY,
-    MEASURE_COLOURS,
-    Trace,
-    axis,
-    dots,
-    figure,
-    line,
-    plain,
-)
-from cbdtw_core.measures.table import title
-from cbdtw_core.retrieval import Retrieval
-from cbdtw_core.segmentation import COSTS, SEGMENTERS
-from cbdtw_core.settings import CHOICES
+from cbdtw_core.analyses.retrieval import Retrieval
+from cbdtw_core.base.settings import CHOICES
+from cbdtw_core.figures.base import ACCENT, CYCLE, GREY, Trace, axis, dots, escaped, figure, line
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.measures import MEASURES, title
+from cbdtw_core.pipeline.segment import COSTS, SEGMENTERS
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
@@ -44,7 +34,7 @@ def recall_precision_figure(results: Sequence[Retrieval]) -> Figure:
             line(
                 result.recall,
                 result.precision,
-                MEASURE_COLOURS.get(measure, GREY),
+                MEASURES[measure].colour,
                 2.5,
                 dash,
                 hovertemplate=hover,
@@ -70,7 +60,7 @@ def sweep_figure(results: Sequence[Retrieval]) -> Figure:
             *((each.settings.segments, each.mean_average_precision) for each in group), strict=True
         )
         way = SEGMENTERS[segmenter]
-        name = f"{way.title}, {COSTS[cost].title}" if way.takes_cost else way.title
+        name = CHOICES["segmenter"][segmenter].title + (f", {CHOICES['cost'][cost].title}" * way.takes_cost)
         colour = CYCLE[list(COSTS).index(cost) % len(CYCLE)] if way.takes_cost else GREY
         dash, hover = _DASHES[list(SEGMENTERS).index(segmenter) % len(_DASHES)], "%{x} segments: mAP %{y:.3f}"
         traces.append(
@@ -81,13 +71,18 @@ def sweep_figure(results: Sequence[Retrieval]) -> Figure:
     return figure(traces, 400, showlegend=True, xaxis=axis("Segments"), yaxis=axis("Mean average precision"))
 
 
-def shares_figure(shares: Mapping[str, float], title: str, colour: str = MEASURE_COLOURS["cbdtw+"]) -> Figure:
+def parts_figure(alignment: Alignment) -> Figure:
+    """What each kind of difference adds to a distance."""
+    return shares_figure(alignment.parts, "Distance", MEASURES[alignment.settings.measure].colour)
+
+
+def shares_figure(shares: Mapping[str, float], title: str, colour: str) -> Figure:
     """Named amounts as bars, in the order given."""
     places, amounts = np.arange(len(shares)), np.array(list(shares.values()))
     bars = {"type": "bar", "orientation": "h", "x": amounts, "y": places, "marker": {"color": colour}}
     ticks: Trace = {
         "tickvals": places,
-        "ticktext": [plain(name, 24) for name in shares],
+        "ticktext": [escaped(name, 24) for name in shares],
         "autorange": "reversed",
         "showgrid": False,
     }

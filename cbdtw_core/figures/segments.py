@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from plotly.graph_objects import Figure
 
+from cbdtw_core.base.arrays import Floats
 from cbdtw_core.figures.base import (
     ACCENT,
     CLEAR,
@@ -17,17 +18,16 @@ from cbdtw_core.figures.base import (
     axis,
     colour_bar,
     dots,
+    escaped,
     faded,
     figure,
     label,
     line,
     margins,
-    plain,
 )
 from cbdtw_core.figures.series import caption, lane_axis, lane_margins, lanes, shown_channels
-from cbdtw_core.segmentation import Segmentation
-from cbdtw_core.segmentation.suggest import MOST_SEGMENTS
-from cbdtw_core.series import Floats
+from cbdtw_core.pipeline.segment import Segmentation
+from cbdtw_core.pipeline.segment.suggest import MOST_SEGMENTS
 
 _PITCH = 1.36
 
@@ -129,7 +129,7 @@ def cost_figure(curves: Sequence[Floats], count: int, suggested: int) -> Figure:
 def axes_figure(members: Sequence[Segmentation], most: int = 3) -> Figure:
     """Every segment's first axes at a glance: a column a segment, a row a channel."""
     channels = shown_channels([each.prepared for each in members], 24)
-    names = [plain(members[0].prepared.channels[channel], 22) for channel in channels]
+    names = [escaped(members[0].prepared.channels[channel], 22) for channel in channels]
     ranks = min(members[0].axes.shape[1], most)
     traces: list[Trace] = []
     layout: Trace = {}

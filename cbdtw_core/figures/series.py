@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from plotly.graph_objects import Figure
 
-from cbdtw_core.figures.base import SIDES, Trace, axis, figure, label, line, margins, plain
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.figures.base import SIDES, Trace, axis, escaped, figure, label, line, margins
 from cbdtw_core.figures.thinning import peaks
-from cbdtw_core.prepare import Prepared
-from cbdtw_core.series import Floats
+from cbdtw_core.pipeline.prepare import Prepared
 
 MOST_LANES = 8
 _POINTS = 1200
@@ -53,7 +53,7 @@ def lanes(prepared: Prepared, channels: Sequence[int], points: int = _POINTS) ->
             np.full((3, 1), np.nan),
         ]
     samples, heights, values = np.hstack(parts)
-    names, total = [plain(prepared.channels[channel], 22) for channel in channels], len(prepared.channels)
+    names, total = [escaped(prepared.channels[channel], 22) for channel in channels], len(prepared.channels)
     title = "Channel" if len(names) == total else f"Channel ({len(names)} of {total})"
     return Lanes(samples, heights, values, names, title)
 
@@ -72,7 +72,7 @@ def lane_margins(drawn: Lanes) -> dict[str, int]:
 
 def caption(side: int, prepared: Prepared, y: float, **options: Any) -> dict[str, Any]:
     """The letter and name of A (0) or B (1), at the left edge."""
-    text = f"<b>{'AB'[side]}</b> · {plain(prepared.series.name)}"
+    text = f"<b>{'AB'[side]}</b> · {escaped(prepared.series.name)}"
     return label(
         0, y, text, SIDES[side], **{"xref": "paper", "xanchor": "left", "yanchor": "bottom"} | options
     )
@@ -83,7 +83,7 @@ def channels_figure(members: Sequence[Prepared], most: int = 24) -> Figure:
     channels = shown_channels(members, most)
     drawn = [lanes(each, channels) for each in members]
     traces = [
-        each.trace(SIDES[side], name=f"{'AB'[side]} · {plain(members[side].series.name)}")
+        each.trace(SIDES[side], name=f"{'AB'[side]} · {escaped(members[side].series.name)}")
         for side, each in enumerate(drawn)
     ]
     height = 110 + max(200, min(46 * len(channels), 620))

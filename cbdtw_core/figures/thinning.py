@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cbdtw_core.series import Floats, Ints
+from cbdtw_core.base.arrays import Floats, Ints
 
 
 def peaks(values: Floats, most: int) -> Ints:

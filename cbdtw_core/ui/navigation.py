@@ -4,9 +4,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from cbdtw_core.paths import BUNDLE, STATIC
-from cbdtw_core.ui import address, show, warm_up
-from cbdtw_core.ui.workspace import Workspace
+from cbdtw_core.base.paths import BUNDLE, STATIC
+from cbdtw_core.ui import warm_up
+from cbdtw_core.ui.state import address
+from cbdtw_core.ui.state.workspace import Workspace
+from cbdtw_core.ui.widgets import show
 
 _LOGO = (STATIC / "logo.svg").read_text()
 _SECTIONS = {

@@ -4,7 +4,7 @@ from threading import Timer
 
 import streamlit as st
 
-from cbdtw_core import warming
+from cbdtw_core.pipeline import warming
 
 
 @st.cache_resource(

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 import cbdtw_core as cb
-from cbdtw_core.measures.explain import explain
-from cbdtw_core.retrieval.context import populations
+from cbdtw_core.analyses.retrieval.context import populations
+from cbdtw_core.pipeline.explain import explain
 
 SIGNATURES = cb.load_sample("signatures")
 NAMED = {series.name: series for series in SIGNATURES}

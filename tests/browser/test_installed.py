@@ -14,7 +14,7 @@ def test_the_wheel_runs_from_another_folder(browser, tmp_path):
         assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {"cbdtw_core"}
         wheel.extractall(tmp_path / "site")
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
-    code = "from cbdtw_core.paths import BUNDLE; print(BUNDLE)"
+    code = "from cbdtw_core.base.paths import BUNDLE; print(BUNDLE)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True, **options).startswith(
         str(tmp_path)
     )

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import cbdtw_core as cb
-from cbdtw_core.figures.lessons import cbdtw as figures
-from cbdtw_core.lessons import cbdtw
-from cbdtw_core.lessons.pca import Cloud, direction
+from cbdtw_core.lessons.cbdtw import arithmetic as cbdtw
+from cbdtw_core.lessons.cbdtw import figures
+from cbdtw_core.lessons.pca.arithmetic import Cloud, direction
 from tests.figures import checked
 
 SEEDS = 100

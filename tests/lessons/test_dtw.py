@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from cbdtw_core import InputError, Series
-from cbdtw_core.figures.lessons import dtw as figures
-from cbdtw_core.lessons import dtw
+from cbdtw_core.lessons.dtw import arithmetic as dtw
+from cbdtw_core.lessons.dtw import figures
 from tests.figures import checked
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")

@@ -3,10 +3,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from cbdtw_core import InputError, Series
-from cbdtw_core.figures.lessons import forecasting as figures
-from cbdtw_core.lessons import forecasting
-from cbdtw_core.models.arima import arima, autoregression
-from cbdtw_core.models.correlation import autocorrelation, stretches
+from cbdtw_core.lessons.forecasting import arithmetic as forecasting
+from cbdtw_core.lessons.forecasting import figures
+from cbdtw_core.lessons.forecasting.arima import arima, autoregression
+from cbdtw_core.lessons.forecasting.correlation import autocorrelation, stretches
 from tests.figures import checked
 
 EXAMPLES = {name: Series(make()) for name, make in forecasting.EXAMPLES.items()}

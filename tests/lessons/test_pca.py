@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from cbdtw_core import InputError, Series
-from cbdtw_core.figures.lessons import pca as figures
-from cbdtw_core.lessons import pca
+from cbdtw_core.lessons.pca import arithmetic as pca
+from cbdtw_core.lessons.pca import figures
 from tests.figures import checked
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")

@@ -3,9 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from cbdtw_core import InputError, Series
-from cbdtw_core.figures.lessons import states as figures
-from cbdtw_core.lessons import states
-from cbdtw_core.models import hmm
+from cbdtw_core.lessons.states import arithmetic as states
+from cbdtw_core.lessons.states import figures
+from cbdtw_core.pipeline.segment import hmm
 from tests.figures import checked
 
 

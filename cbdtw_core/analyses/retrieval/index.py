@@ -1,0 +1,117 @@
+"""A collection, fitted and described once, that answers queries."""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from functools import cached_property
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from cbdtw_core.analyses.verification.score import Verifier
+from cbdtw_core.base import limits
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.base.settings import Settings, as_settings
+from cbdtw_core.compute.parallel import Progress, quietly
+from cbdtw_core.data.dataset import SeriesLike, as_dataset, as_series
+from cbdtw_core.data.series import Series
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.fit import Fit
+from cbdtw_core.pipeline.segment import Segmentation
+from cbdtw_core.pipeline.warp.batch import Stack
+
+
+class Neighbour(NamedTuple):
+    """A stored series, its place in the collection, and its distance from the query."""
+
+    position: int
+    distance: float
+    series: Series
+
+
+class Index:
+    """Fits what belongs to the collection (scaling, weights) and segments it, once.
+
+    A query never changes what was fitted. `progress` is told how long work is going.
+
+    >>> wave = np.sin(np.linspace(0, 6, 50))
+    >>> index = Index([wave, -wave, 2 * wave], Settings(measure="dtw"))
+    >>> [neighbour.position for neighbour in index.nearest(1.8 * wave, k=2)]
+    [2, 0]
+    """
+
+    def __init__(
+        self,
+        data: Iterable[SeriesLike],
+        settings: Settings | None = None,
+        *,
+        progress: Progress = quietly,
+    ) -> None:
+        self.data = as_dataset(data)
+        self.fit = Fit.of(self.data, as_settings(settings), progress=progress)
+        described = self.fit.describe_stored(progress)
+        self._stack, self.notes = Stack.of(described.items), self.data.notes + self.fit.notes(described)
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    @property
+    def settings(self) -> Settings:
+        return self.fit.settings
+
+    def distances(
+        self, queries: Iterable[SeriesLike], *, progress: Progress = quietly, executor: Executor | None = None
+    ) -> Floats:
+        """Q × N: the distance from each query to each stored series."""
+        members = as_dataset(queries)
+        limits.check_matrix(len(members), len(self), "Pass the queries in several parts.")
+        stack = self.fit.stack(members, progress)
+        return self.fit.distances(stack, self._stack, progress, executor)
+
+    def pairwise(self, *, progress: Progress = quietly, executor: Executor | None = None) -> Floats:
+        """N × N: the distance between each two stored series."""
+        check_pairwise(len(self))
+        return self.fit.distances(self._stack, self._stack, progress, executor)
+
+    def nearest(self, query: SeriesLike, k: int = 5) -> list[Neighbour]:
+        """The k stored series nearest to the query, nearest first."""
+        if not isinstance(k, Integral) or k < 1:
+            raise InputError(f"k is {k!r}. Ask for a whole number of neighbours, at least one.")
+        (row,) = self.distances([as_series(query, "the query")])
+        return [
+            Neighbour(at, float(row[at]), self.data[at]) for at in np.argsort(row, kind="stable")[:k].tolist()
+        ]
+
+    def score(self, series: SeriesLike) -> float:
+        """A series' distance to the few stored references, relative to their spread. Lower is more like them.
+
+        CbDTW+ has a score made for verification. For any other measure it is the mean distance to the
+        references over their mean distance to each other.
+        """
+        questioned = as_series(series, "the query")
+        if self.fit.measure.verifies:
+            return self._verifier(questioned)
+        limits.check_references(len(self))
+        spread = self.pairwise().sum() / (len(self) * (len(self) - 1))
+        if spread == 0:
+            raise InputError(
+                "The references are identical, so they have no spread. Store different examples."
+            )
+        return float(self.distances([questioned]).mean() / spread)
+
+    @cached_property
+    def _verifier(self) -> Verifier:
+        return Verifier(self.data, self.settings)
+
+    def segment(self, series: SeriesLike) -> Segmentation:
+        """Segment a series under the collection's fit."""
+        return self.fit.pieces.segment(as_series(series))
+
+    def align(self, a: SeriesLike, b: SeriesLike) -> Alignment:
+        """Align two series under the collection's fit: the distance is the one in its matrix."""
+        return self.fit.align(as_series(a, "A"), as_series(b, "B"))
+
+
+def check_pairwise(count: int) -> None:
+    limits.check_matrix(count, count, "Use a part of the collection; evaluation needs no whole matrix.")

@@ -1,0 +1,1 @@
+"""Genuine or forged."""

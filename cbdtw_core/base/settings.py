@@ -1,0 +1,129 @@
+"""Every choice that changes a result, in one frozen object."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Integral
+from typing import Any
+
+from cbdtw_core.base import choices, limits
+from cbdtw_core.base.errors import InputError
+
+
+def _setting(
+    default: Any,
+    help: str,
+    among: Mapping[str, choices.Choice] | None = None,
+    *,
+    between: tuple[int, int] | None = None,
+) -> Any:
+    return field(default=default, metadata={"help": help, "among": among, "between": between})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """How series are prepared, cut, described and warped. A measure ignores the fields that it has no use for.
+
+    >>> Settings(segments=12, cost="q")
+    Settings(segments=12, cost='q')
+    >>> Settings.paper(measure="segpca")
+    Settings(measure='segpca', scaling='none')
+    """
+
+    measure: str = _setting("cbdtw", "What is compared, and how it is paired.", choices.MEASURE)
+    segments: int = _setting(20, "How many pieces each series is cut into.", between=(1, limits.MAX_SEGMENTS))
+    components: int | None = _setting(
+        None,
+        "How many principal axes describe a segment. By default two, or one where the data span only a plane.",
+        between=(1, limits.MAX_CHANNELS),
+    )
+    cost: str = _setting("t2", "What a good segment has little of.", choices.COST)
+    segmenter: str = _setting("optimal", "How the cuts are found.", choices.SEGMENTER)
+    states: int = _setting(3, "How many hidden states the hmm segmenter looks for.", between=(2, 20))
+    similarity: str = _setting("pca", "How two sets of principal axes are compared.", choices.SIMILARITY)
+    scaling: str = _setting("auto", "What each channel is divided by.", choices.SCALING)
+    local: str = _setting("euclidean", "How two samples are compared, for DTW and Euclidean.", choices.LOCAL)
+    window: str = _setting("none", "Which cells the warping path may visit.", choices.WINDOW)
+    radius: int | None = _setting(
+        None,
+        "The band's reach on each side, in segments or samples. By default a tenth of the longer series.",
+        between=(0, limits.MAX_SAMPLES),
+    )
+    step: str = _setting("symmetric1", "Which moves the warping path may make.", choices.STEP)
+    open_ends: bool = _setting(False, "Match all of A with the best stretch of B.")
+    learn: bool = _setting(False, "Let CbDTW+ learn from the stored labels what tells the classes apart.")
+    channels: tuple[str, ...] | None = _setting(None, "The channels to use, by name. By default all.")
+    derived: tuple[str, ...] = _setting(
+        (), "Channels to compute from the recorded ones and add.", choices.DERIVED
+    )
+    smoothing: str = _setting("none", "How each channel is smoothed.", choices.SMOOTHING)
+    span: int = _setting(5, "How many samples the smoothing reaches over.", between=(1, limits.MAX_SAMPLES))
+    difference: str = _setting(
+        "none", "Compare changes from sample to sample instead of values.", choices.DIFFERENCE
+    )
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is not FIELDS[name].default:
+                object.__setattr__(self, name, _checked(FIELDS[name], value))
+
+    def __repr__(self) -> str:
+        return f"Settings({', '.join(f'{name}={value!r}' for name, value in self.changes().items())})"
+
+    @classmethod
+    def paper(cls, **overrides: Any) -> "Settings":
+        """The settings of Bankó and Abonyi's experiments: the defaults, with no scaling."""
+        return cls(**{"scaling": "none", **overrides})
+
+    def but(self, **changes: Any) -> "Settings":
+        """A copy with some fields changed."""
+        return Settings(**vars(self) | changes)
+
+    def changes(self) -> dict[str, Any]:
+        """The fields that differ from their defaults."""
+        values = ((spec, getattr(self, spec.name)) for spec in fields(self))
+        return {spec.name: value for spec, value in values if value != spec.default}
+
+
+def as_settings(settings: object) -> Settings:
+    """What a caller passed for the settings: None means the defaults."""
+    if settings is not None and not isinstance(settings, Settings):
+        raise InputError(f"The settings cannot be {settings!r}. Pass, for example, Settings(measure='dtw').")
+    return settings or Settings()
+
+
+FIELDS = {spec.name: spec for spec in fields(Settings)}
+CHOICES: dict[str, Mapping[str, choices.Choice]] = {
+    name: spec.metadata["among"] for name, spec in FIELDS.items() if spec.metadata["among"]
+}
+"""The values of each named setting. Validation, the command and the pages all read this."""
+LISTS = ("channels", "derived")
+"""The settings that hold several names."""
+
+
+def _checked(spec: Any, value: Any) -> Any:
+    name = spec.name
+    if value is None and spec.default in (None, "none", ()):
+        return spec.default
+    if between := spec.metadata["between"]:
+        if (
+            isinstance(value, bool)
+            or not isinstance(value, Integral)
+            or not between[0] <= value <= between[1]
+        ):
+            raise InputError(f"{name} is {value!r}. Give a whole number from {between[0]} to {between[1]:,}.")
+        return int(value)
+    if isinstance(spec.default, bool):
+        if value not in (True, False):
+            raise InputError(f"{name} is {value!r}. Give True or False.")
+        return bool(value)
+    if name in LISTS:
+        is_one = isinstance(value, str) or not isinstance(value, Iterable)
+        value = (value,) if is_one else tuple(dict.fromkeys(value))
+    if name == "channels":
+        if not value or not all(isinstance(channel, str) for channel in value):
+            raise InputError("Choose at least one channel, by name. Unnamed ones are 'channel 1' and so on.")
+        return value
+    for each in value if name in LISTS else (value,):
+        if not isinstance(each, str) or each not in CHOICES[name]:
+            raise InputError(f"{name} cannot be {each!r}. Choose among {', '.join(CHOICES[name])}.")
+    return value

@@ -1,0 +1,40 @@
+"""The sub-commands. Only the one that is asked for is imported, so that `cbdtw --help` answers at once."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from cbdtw_core import __version__
+
+COMMANDS = {
+    "align": "Align two series.",
+    "search": "Find a series' nearest neighbours in a collection.",
+    "pairwise": "Write the distance between each two series of a collection.",
+    "evaluate": "Measure leave-one-out retrieval on a labelled collection.",
+    "sweep": "Evaluate several segment counts under every cost and segmenter, best first.",
+}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"cbdtw: {message}. See '{self.prog} --help'.\n")
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    """The options, with the sub-command's function as `.run`."""
+    main = _Parser(
+        prog="cbdtw",
+        description="Correlation Based Dynamic Time Warping. With no command, it starts the app and passes "
+        "Streamlit's flags on, as in: cbdtw --server.port 8600",
+    )
+    main.add_argument("--version", action="version", version=f"cbdtw {__version__}")
+    commands = main.add_subparsers(required=True, metavar="COMMAND")
+    for name, help in COMMANDS.items():
+        parser = commands.add_parser(name, help=help, description=help)
+        if name == arguments[0]:
+            module = import_module(f"cbdtw_core.cli.commands.{name}")
+            parser.add_argument("--json", action="store_true", help="print the result as JSON")
+            parser.set_defaults(run=module.run)
+            module.add(parser)
+    return main.parse_args(arguments)

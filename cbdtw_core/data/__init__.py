@@ -1,0 +1,1 @@
+"""Series and collections, and the files and tables that they come from."""

@@ -1,0 +1,144 @@
+"""What the paths of a collection's files say: names, order, labels, and which files repeat others."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.data.readers.pen import SIGNATURE_NAME
+from cbdtw_core.data.series import Series
+
+_LAST_GENUINE = 20
+_DIMENSION = re.compile(r"Dimension\d+(?=_TRAIN|_TEST|$)", re.IGNORECASE)
+_SPLITS = ("train", "test", "training", "testing", "val", "valid", "validation")
+_FORGED = re.compile(r"forg(ed|ery|eries)", re.IGNORECASE)
+
+
+def natural(text: object) -> list[str | int]:
+    """A sort key that puts U1S2 before U1S10."""
+    parts = re.split(r"([0-9]{1,18})", str(text).casefold())
+    return [int(part) if position % 2 else part for position, part in enumerate(parts)]
+
+
+def identify(found: Mapping[PurePosixPath, list[Series]]) -> list[Series]:
+    """Every file's series in natural order, each with a short name of its own and its path's label."""
+    folders = _class_folders(found)
+    names = _short_names(found)
+    members, seen = [], Counter[str]()
+    for path in sorted(found, key=lambda path: natural(names[path])):
+        for series in sorted(found[path], key=lambda series: natural(series.name)):
+            name = series.name
+            if name == path.name:
+                name = names[path]
+            elif len(found) > 1 and not name.startswith(names[path]):
+                name = f"{names[path]}: {name}"
+            seen[name] += 1
+            name += f" ({seen[name]})" if seen[name] > 1 else ""
+            label, writer = _label_and_writer(series, path, folders.get(path))
+            members.append(replace(series, name=name, label=label, writer=writer))
+    return members
+
+
+def repeats(paths: Collection[PurePosixPath]) -> set[PurePosixPath]:
+    """The .arff and .txt files of a UEA archive that hold, whole or by channel, what another file holds."""
+    present = {(path.parent, path.name.lower()) for path in paths}
+    repeated = set()
+    for path in paths:
+        if path.suffix.lower() in (".arff", ".txt", ".tsv"):
+            whole = _DIMENSION.sub("", path.stem).lower()
+            better = {f"{whole}.ts", f"{whole}.arff"} - {path.name.lower()}
+            if any((path.parent, name) in present for name in better):
+                repeated.add(path)
+    return repeated
+
+
+def join_dimensions(found: Mapping[PurePosixPath, list[Series]]) -> dict[PurePosixPath, list[Series]]:
+    """The same files, with UEA's one .arff file a channel (…Dimension1_TRAIN, …) joined into whole series."""
+    joined: dict[PurePosixPath, list[Series]] = {}
+    parts = defaultdict(list)
+    for path, members in found.items():
+        if path.suffix.lower() == ".arff" and _DIMENSION.search(path.stem):
+            parts[
+                path.with_name(_DIMENSION.sub("", path.name.removesuffix(path.suffix)) + path.suffix)
+            ].append(path)
+        else:
+            joined[path] = members
+    for whole, paths in parts.items():
+        files = [found[path] for path in sorted(paths, key=natural)]
+        if len({tuple((len(series), series.label) for series in members) for members in files}) > 1:
+            raise InputError(
+                f"The Dimension files of {whole.name} differ in their series' count, lengths or labels. "
+                "Download them again, or use the data set's .ts file."
+            )
+        joined[whole] = [
+            replace(
+                own[0],
+                values=np.hstack([part.values for part in own]),
+                channels=(),
+                name=f"{whole.stem} {number}",
+            )
+            for number, own in enumerate(zip(*files, strict=True), 1)
+        ]
+    return joined
+
+
+def _label_and_writer(
+    series: Series, path: PurePosixPath, folder: str | None
+) -> tuple[str | None, str | None]:
+    if series.label is not None:
+        return series.label, series.label if series.is_pen else None
+    if series.is_pen and (match := SIGNATURE_NAME.fullmatch(path.stem)):
+        number, attempt = (int(group) for group in match.groups() if group)
+        return f"U{number}" if attempt <= _LAST_GENUINE else None, f"U{number}"
+    if path.suffix.lower() == ".tsd" and (sign := path.stem.rpartition("-")[0]):
+        # One of AUSLAN's nine sessions has its own name for this sign.
+        return "his_hers" if sign == "her" else sign, None
+    if series.is_pen:
+        return None if any(map(_FORGED.fullmatch, path.parts[-3:-1])) else folder, folder
+    return folder, None
+
+
+def _class_folders(paths: Collection[PurePosixPath]) -> dict[PurePosixPath, str]:
+    """Each file's nearest folder among those that tell files apart and do not name a split."""
+    shared = 0
+    for level in zip(*(path.parent.parts for path in paths), strict=False):
+        if len(set(level)) > 1:
+            break
+        shared += 1
+    chains = {
+        path: [
+            re.sub(r"\.(zip|tgz|tar(\.\w+)?)$", "", part)
+            for part in path.parent.parts[shared:]
+            if part.lower() not in (*_SPLITS, "genuine") and not _FORGED.fullmatch(part)
+        ]
+        for path in paths
+    }
+    # In walk/data/1.csv and run/data/1.csv, the last folder tells nothing apart.
+    while (
+        all(len(chain) > 1 for chain in chains.values())
+        and len({chain[-1] for chain in chains.values()}) == 1
+    ):
+        chains = {path: chain[:-1] for path, chain in chains.items()}
+    return {path: chain[-1] for path, chain in chains.items() if chain}
+
+
+def _short_names(paths: Collection[PurePosixPath]) -> dict[PurePosixPath, str]:
+    """Each file's stem, with its extension or as many of its folders as it takes to be unique."""
+    twins = Counter((path.parent, path.stem) for path in paths)
+    parts = {
+        path: (*path.parent.parts, path.stem if twins[path.parent, path.stem] == 1 else path.name)
+        for path in paths
+    }
+    names: dict[PurePosixPath, str] = {}
+    depth = 0
+    while parts:
+        depth += 1
+        counts = Counter(own[-depth:] for own in parts.values())
+        for path, own in list(parts.items()):
+            if counts[own[-depth:]] == 1 or depth >= len(own):
+                names[path] = "/".join(parts.pop(path)[-depth:])
+    return names

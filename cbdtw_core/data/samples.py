@@ -1,0 +1,156 @@
+"""Collections that load by name: those in sample_data, and two public ones that are downloaded on request."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.base.paths import BUNDLE
+from cbdtw_core.data import downloads
+from cbdtw_core.data.dataset import Dataset
+from cbdtw_core.data.readers.reading import read_dataset
+
+FOLDER = BUNDLE / "sample_data"
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A collection that loads by name.
+
+    Attributes:
+        name: what `load_sample` and the command call it.
+        title: what the app calls it.
+        description: what it holds, in a sentence or two.
+        credit: who made it, and on what terms.
+        settings: the fields of Settings that suit it.
+        pair: the names of two members that make a good first view.
+        url: where it is downloaded from, or None if it is bundled.
+        file: its name in sample_data or in the cache.
+        count: how many series it holds. A download is checked against this.
+    """
+
+    name: str
+    title: str
+    description: str
+    credit: str
+    settings: Mapping[str, object] = field(hash=False)
+    pair: tuple[str, str]
+    url: str | None = None
+    file: str = field(kw_only=True)
+    count: int = field(kw_only=True)
+
+    @property
+    def path(self) -> Path:
+        """Where its file is, or will be once it is downloaded."""
+        return (FOLDER if self.url is None else downloads.cache_folder()) / self.file
+
+    @property
+    def is_available(self) -> bool:
+        """Whether it loads without the network."""
+        return self.path.is_file()
+
+
+_SYNTHETIC = "Made by a seeded script in this project (BSD-3-Clause)."
+_SAMPLES = (
+    Sample(
+        "signatures",
+        "Synthetic signatures",
+        "Synthetic pen signatures of 12 invented writers: 10 genuine ones and 5 forgeries each, "
+        "with position, pen angles and pressure.",
+        _SYNTHETIC,
+        settings={},
+        pair=("U1S8", "U1S6"),
+        file="signatures.zip",
+        count=180,
+    ),
+    Sample(
+        "process",
+        "Synthetic process",
+        "48 synthetic runs of four sensors. Each passes through four regimes that differ in correlation "
+        "alone, not in means or variances; its class is their order.",
+        _SYNTHETIC,
+        settings={"cost": "q", "segments": 4},
+        pair=("ABCD-1", "ABCD-2"),
+        file="process.csv.gz",
+        count=48,
+    ),
+    Sample(
+        "watch",
+        "Shoulder exercises",
+        "140 recordings of 7 shoulder exercises by a smartwatch's accelerometer and gyroscope, at 12.5 Hz.",
+        "Burns et al. 2018 (arXiv:1802.01489), from the seglearn package (BSD-3-Clause).",
+        settings={},
+        pair=("ABD-1", "ABD-2"),
+        file="watch.csv.gz",
+        count=140,
+    ),
+    Sample(
+        "japanese-vowels",
+        "Japanese vowels",
+        "640 utterances of two vowels by 9 speakers: 12 linear-prediction coefficients over 7 to 29 frames.",
+        "Kudo, Toyama and Shimbo 1999, UCI Machine Learning Repository; from aeon (BSD-3-Clause).",
+        settings={"segments": 2},
+        pair=("speaker 1-1", "speaker 1-2"),
+        file="japanese-vowels.csv.gz",
+        count=640,
+    ),
+    Sample(
+        "basic-motions",
+        "Basic motions",
+        "80 ten-second smartwatch recordings of standing, walking, running and badminton, in 6 channels.",
+        "UEA archive (Bagnall et al. 2018); from the aeon package (BSD-3-Clause).",
+        settings={"segments": 5},
+        pair=("Walking-1", "Walking-2"),
+        file="basic-motions.csv.gz",
+        count=80,
+    ),
+    Sample(
+        "svc2004",
+        "SVC2004 signatures",
+        "1,600 real pen signatures of 40 writers: 20 genuine ones and 20 skilled forgeries each.",
+        "Yeung et al. 2004, First International Signature Verification Competition, Task 2. "
+        "No licence is stated.",
+        settings={},
+        pair=("U1S1", "U1S2"),
+        url="http://www.cse.ust.hk/svc2004/Task2.zip",
+        file="Task2.zip",
+        count=1600,
+    ),
+    Sample(
+        "auslan",
+        "AUSLAN signs",
+        "2,565 recordings of 95 signs of Australian Sign Language by two gloves, in 22 channels.",
+        "Kadous 2002, UCI Machine Learning Repository, data set 115.",
+        settings={},
+        pair=("tctodd1/alive-1", "tctodd1/alive-2"),
+        url="https://archive.ics.uci.edu/ml/machine-learning-databases/auslan2-mld/tctodd.tar.gz",
+        file="tctodd.tar.gz",
+        count=2565,
+    ),
+)
+SAMPLES = {sample.name: sample for sample in _SAMPLES}
+
+
+def load_sample(name: str) -> Dataset:
+    """The collection of that name in `SAMPLES`, downloaded first if it is neither bundled nor cached.
+
+    >>> load_sample("signatures")
+    <Dataset 'Synthetic signatures': 180 series in 12 classes>
+    """
+    if name not in SAMPLES:
+        raise InputError(f"There is no sample called {name}. Choose among {', '.join(SAMPLES)}.")
+    sample = SAMPLES[name]
+    if sample.url is None:
+        # The layout of a bundled file is no news to whoever picks it by name.
+        members = tuple(
+            replace(member, notes=()) if member.notes else member for member in read_dataset(sample.path)
+        )
+        return Dataset(members, sample.title)
+    return replace(downloads.fetch(sample.url, sample.path, sample.count), name=sample.title)
+
+
+def process_changes() -> dict[str, tuple[int, ...]]:
+    """For each run of the synthetic process, the first sample of every regime after the first."""
+    changes = json.loads((FOLDER / "process-changes.json").read_bytes())
+    return {name: tuple(samples) for name, samples in changes.items()}

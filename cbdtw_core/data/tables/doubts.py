@@ -1,0 +1,47 @@
+"""Notes on columns that stay channels for want of a name, though their values suggest another role."""
+
+from collections.abc import Container
+
+import numpy as np
+
+from cbdtw_core.base import limits
+from cbdtw_core.base.arrays import Ints
+from cbdtw_core.data.tables.columns import TableColumn
+
+
+def doubts(channels: list[TableColumn], chosen: Container[str], groups: list[Ints]) -> tuple[str, ...]:
+    """What to check among the first and last channels, which is where files keep times and classes."""
+    if len(channels) < 2:
+        return ()
+    notes = []
+    for column in (channels[0], channels[-1]):
+        if column.name in chosen or not column.is_nameless:
+            continue
+        if _only_rises(column, groups):
+            notes.append(
+                f"The values of {column.name} only rise, and are kept as a channel. "
+                "If they are times, give it the role time."
+            )
+        elif _may_be_classes(column, channels):
+            notes.append(
+                f"The values of {column.name} are a few whole numbers, and are kept as a channel. "
+                "If they are classes or series numbers, give it the role label or id."
+            )
+    return tuple(notes)
+
+
+def _only_rises(column: TableColumn, groups: list[Ints]) -> bool:
+    steps = np.concatenate([np.diff(column.numbers[rows]) for rows in groups])
+    return bool(len(steps) > limits.MIN_SAMPLES and (steps >= 0).all() and (steps > 0).mean() > 0.5)
+
+
+def _may_be_classes(column: TableColumn, channels: list[TableColumn]) -> bool:
+    """Whether a few whole numbers stand beside fractions, or come in one run each."""
+    if not column.is_discrete:
+        return False
+    values = column.numbers[~np.isnan(column.numbers)]
+    count = len(np.unique(values))
+    if not 0 < limits.MIN_SAMPLES * count <= len(values):
+        return False
+    runs = 1 + np.count_nonzero(np.diff(values))
+    return runs == count or 2 * sum(other.is_discrete for other in channels) <= len(channels)

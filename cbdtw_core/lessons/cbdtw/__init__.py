@@ -1,0 +1,1 @@
+"""The lesson on why CbDTW joins the two."""

@@ -1,0 +1,1 @@
+"""The lesson that leads from smoothing to forecasting."""

@@ -1,0 +1,160 @@
+"""The examples and the arithmetic of the lesson on forecasting. A series here has one channel."""
+
+from collections.abc import Callable
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.data.series import Series
+from cbdtw_core.lessons.forecasting.arima import Arima, Regression, arima
+from cbdtw_core.lessons.forecasting.correlation import autocorrelation, chance
+from cbdtw_core.pipeline.prepare.filters import logarithm, smooth
+
+LAGS = 36
+TRANSFORMS = ("Values", "Differences", "Log differences")
+KINDS = {"AR(2)": (2, 0, 0), "MA(2)": (0, 0, 2), "ARMA(2, 2)": (2, 0, 2)}
+_MOST_HELD_OUT = 36
+_SUBSCRIPTS, _UNBROKEN = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"), str.maketrans(" -", "\u00a0−")
+
+
+def _noise(seed: int, count: int = 240) -> Floats:
+    return np.random.default_rng(seed).normal(size=count)
+
+
+def _passengers() -> Floats:
+    months = np.arange(144)
+    season = 0.16 * np.sin(months * np.pi / 6) + 0.05 * np.sin(months * np.pi / 3)
+    return np.round(110 * np.exp(0.011 * months + season + 0.02 * _noise(1, 144)))
+
+
+EXAMPLES: dict[str, Callable[[], Floats]] = {
+    "Synthetic passengers": _passengers,
+    "Synthetic price": lambda: np.round(180 + np.cumsum(_noise(2)), 1),
+    "Synthetic sine": lambda: np.round(np.sin(np.arange(240) * np.pi / 10) + 0.3 * _noise(3), 2),
+    "Synthetic AR(1), a = 0.8": lambda: np.round(list(accumulate(_noise(4), lambda y, e: 0.8 * y + e)), 2),
+    "Synthetic MA(1), b = 0.8": lambda: np.round(np.convolve(_noise(5), [1, 0.8], "valid"), 2),
+    "Synthetic noise": lambda: np.round(_noise(6), 2),
+}
+
+
+class Smoothed(NamedTuple):
+    values: Floats
+    span: int
+    average: Floats
+    exponential: Floats
+
+    @property
+    def alpha(self) -> float:
+        return 2 / (self.span + 1)
+
+    @property
+    def working(self) -> str:
+        """The last point of each curve, worked out."""
+        window, (before, last) = self.values[-self.span :], self.exponential[-2:]
+        return (
+            f"At the last sample the moving average is {window.sum():.5g} / {len(window)} = "
+            f"**{self.average[-1]:.4g}**. With α = 2 / (k + 1), the exponential is {self.alpha:.3g} × "
+            f"{self.values[-1]:.4g} + {1 - self.alpha:.3g} × {before:.4g} = **{last:.4g}**."
+        )
+
+
+class Trial(NamedTuple):
+    """A forecast of the last samples, in the series' units, by a model that has not seen them."""
+
+    values: Floats
+    model: Arima
+    forecast: Floats
+
+    @property
+    def held_out(self) -> Floats:
+        return self.values[-self.forecast.shape[1] :]
+
+    @property
+    def error(self) -> float:
+        """The forecast's mean absolute error."""
+        return float(np.abs(self.held_out - self.forecast[0]).mean())
+
+    @property
+    def naive_error(self) -> float:
+        """That of repeating the last value seen."""
+        return float(np.abs(self.held_out - self.values[-len(self.held_out) - 1]).mean())
+
+    @property
+    def inside(self) -> int:
+        """How many held-out samples lie in the interval."""
+        return int(np.sum((self.forecast[1] <= self.held_out) & (self.held_out <= self.forecast[2])))
+
+
+def smoothed(series: Series, span: int) -> Smoothed:
+    curves = (smooth(series.values, kind, span)[:, 0] for kind in ("moving-average", "exponential"))
+    return Smoothed(series.values[:, 0], span, *curves)
+
+
+def transformed(series: Series, transform: str) -> Floats:
+    """The series under one of TRANSFORMS."""
+    values = _values(series, transform == "Log differences")
+    return values if transform == "Values" else np.diff(values)
+
+
+def trial(series: Series, p: int, d: int, q: int, logs: bool) -> Trial:
+    """Hold out the last fifth of the series, within a limit, and forecast it."""
+    horizon = int(np.clip(len(series) // 5, 1, _MOST_HELD_OUT))
+    model = arima(_values(series, logs)[:-horizon], p, d, q, horizon)
+    # The interval of a wild model can pass what a float holds.
+    forecast = np.exp(model.forecast.clip(max=300)) if logs else model.forecast
+    return Trial(series.values[:, 0], model, forecast)
+
+
+def beyond_chance(values: Floats) -> tuple[int, int]:
+    """How many lags have more autocorrelation than noise would, and of how many."""
+    correlations = autocorrelation(values, LAGS)[1:]
+    return int(np.sum(np.abs(correlations) > chance(len(values)))), len(correlations)
+
+
+def coefficients(model: Arima | Regression) -> str:
+    """The fitted numbers, as text that wraps only between them."""
+    weights = {"a": model.ar, "b": model.ma if isinstance(model, Arima) else ()}
+    terms = [
+        f"{name}{i} = ".translate(_SUBSCRIPTS) + f"{w:.3f}"
+        for name, row in weights.items()
+        for i, w in enumerate(row, 1)
+    ]
+    return ", ".join(term.translate(_UNBROKEN) for term in [*terms, f"c = {model.constant:.4g}"])
+
+
+def last_rows(regression: Regression, count: int = 3) -> list[dict[str, float]]:
+    """The end of the table that least squares is given, with what it makes of each row."""
+    columns = {f"y(t−{lag})": column for lag, column in enumerate(regression.lagged.T, 1)}
+    columns = {"y(t)": regression.targets, "Predicted": regression.predictions} | columns
+    rows = range(len(regression.targets))[-count:]
+    return [{name: float(column[row]) for name, column in columns.items()} for row in rows]
+
+
+def questions(tried: Trial) -> dict[str, str]:
+    """Questions about a forecast, each with its answer."""
+    seen = tried.values[: -len(tried.held_out)]
+    (first, last), count = (tried.forecast[2] - tried.forecast[1])[[0, -1]], len(tried.held_out)
+    before, after = (autocorrelation(values, 1)[1] for values in (seen, tried.model.residuals))
+    return {
+        "Does this model beat simply repeating the last value that it saw?": (
+            f"**{'Yes' if tried.error < tried.naive_error else 'No'}.** It is off by {tried.error:.4g} on "
+            f"average, and repeating {seen[-1]:.4g} is off by {tried.naive_error:.4g}."
+        ),
+        f"Samples held out: {count}. How many will fall inside the 95% interval?": (
+            f"**{tried.inside} of {count}.** Errors of one forecast move together, so they often leave "
+            "the interval together, or not at all."
+        ),
+        "How many times wider is the interval at its far end than one sample ahead?": (
+            f"**{last / (first or 1):.1f} times:** from {first:.4g} to {last:.4g}. With d = 0 the width "
+            "levels off; with d above 0 every shock stays for good, and it keeps growing."
+        ),
+        f"The series' autocorrelation at lag 1 is {before:.2f}. What is that of the residuals?": (
+            f"**{after:.2f}.** The nearer to 0, the less a model has left for the last sample to explain."
+        ),
+    }
+
+
+def _values(series: Series, logs: bool) -> Floats:
+    return (logarithm(series.values, series.channels, series.name) if logs else series.values)[:, 0]

@@ -1,0 +1,1 @@
+"""The lesson on mixtures and hidden states."""

@@ -1,5 +1,0 @@
-"""CbDTW+: segments described by place, direction and correlation, and series by their overall character."""
-
-from cbdtw_core.measures.plus.description import Plus
-
-__all__ = ["Plus"]

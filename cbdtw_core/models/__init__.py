@@ -1,1 +1,0 @@
-"""Models of one series: autocorrelation, autoregression, ARIMA, mixtures and hidden Markov models."""

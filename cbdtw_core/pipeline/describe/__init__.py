@@ -1,0 +1,1 @@
+"""From prepared samples or segments to the rows of numbers that are warped."""

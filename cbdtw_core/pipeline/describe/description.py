@@ -1,0 +1,79 @@
+"""What a measure must supply: a way to turn a series into the items that are warped."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from cbdtw_core.base.arrays import Floats, Ints
+from cbdtw_core.pipeline.prepare import Prepared
+from cbdtw_core.pipeline.segment import Segmentation
+from cbdtw_core.pipeline.warp.local import Items, Local
+
+Piece = Prepared | Segmentation
+"""A series as the earlier stages leave it."""
+P = TypeVar("P", Prepared, Segmentation)
+
+
+class Describing(NamedTuple):
+    """This stage's settings.
+
+    Attributes:
+        channels: the names of the prepared channels.
+        components: how many axes each segment has.
+        length: the median length of the prepared stored series.
+        local: how two samples are compared.
+        learn: whether labels are to come.
+    """
+
+    channels: tuple[str, ...]
+    components: int
+    length: int
+    local: str
+    learn: bool
+
+
+class Description(ABC, Generic[P]):
+    """Fitted once to some examples, then applied to any series' piece.
+
+    Attributes:
+        needs_examples: if not, it may be given none, and a pair is compared without cutting its collection.
+        local: how two of its items are compared.
+        notes: what the user should know about the fit.
+    """
+
+    needs_examples: ClassVar[bool] = False
+    local: Local
+    notes: tuple[str, ...] = ()
+
+    @abstractmethod
+    def __init__(self, examples: Sequence[P], describing: Describing) -> None: ...
+
+    @abstractmethod
+    def __call__(self, pieces: Sequence[P]) -> list[Items]:
+        """The items of each piece."""
+
+    @abstractmethod
+    def working(self, a: P, b: P, i: int, j: int) -> str:
+        """The sum, in LaTeX, that gives the local distance between item i of `a` and item j of `b`."""
+
+    def examples(self) -> list[Items]:
+        """The examples' items, where fitting has all but worked them out; otherwise none."""
+        return []
+
+    def taught(self, labels: Sequence[str | None]) -> Self:
+        """The description that these labels for its examples give. One that learns has `examples`."""
+        return self
+
+    def parts(self, a: P, b: P, cells: Ints) -> dict[str, Floats]:
+        """The local distances of k × 2 cells, split into named parts that add up to them, where it has any."""
+        return {}
+
+    def importance(self) -> tuple[dict[str, float], dict[str, float]]:
+        """Each part's and each channel's share of what it gives weight to, where it weights them."""
+        return {}, {}
+
+
+def written_sum(terms: Iterable[str], most: int = 6) -> str:
+    """The terms joined by plus signs, with dots for any past the first few."""
+    written = list(terms)
+    return " + ".join(written if len(written) <= most else [*written[: most - 1], r"\dots"]) or "0"

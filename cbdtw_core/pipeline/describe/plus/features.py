@@ -1,0 +1,217 @@
+"""The numbers that CbDTW+ takes from each segment and from each whole series, before any weighting."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cbdtw_core.base.arrays import Floats, Ints
+from cbdtw_core.compute.parallel import run
+from cbdtw_core.compute.pca import NO_VARIANCE, analyse
+from cbdtw_core.pipeline.prepare import resample
+from cbdtw_core.pipeline.segment import Segmentation
+
+# The lengths of the features grow with the square of these.
+_MOST_DIMENSIONS, _SHAPE_AXES = 32, 4
+_SEGMENT_WEIGHTS = {"place": 1.0, "direction": 1.0, "size": 1.0, "shape": 0.7}
+_PARTS = {"size": "correlation", "shape": "correlation"}
+_LAGS = 2 ** np.arange(7) / 160
+_QUANTILES = np.array([0, 0.1, 0.5, 0.9, 1])
+_BATCH = 128
+
+
+class Features(NamedTuple):
+    """Several series' segments end to end, a row each; where each series starts; and a row for each whole."""
+
+    segments: Floats
+    starts: Ints
+    wholes: Floats
+
+
+class _Moments(NamedTuple):
+    """What is read from the samples: the first three have a row a segment, the rest one a series."""
+
+    place: Floats
+    variance: Floats
+    root: Floats
+    counts: Ints
+    level: Floats
+    values: Floats
+    steps: Floats
+    area: Floats
+    lags: Floats
+    profile: Floats
+
+
+class Extractor:
+    """Fitted to the stored series' scales, so that no feature has units. `rich` adds those that only learning can use.
+
+    Attributes:
+        stored: the features of the series that it was fitted to.
+        parts: for each segment feature, the part of the distance that it belongs to.
+        plain: how many of the segment features and of the whole-series features are not `rich` ones.
+    """
+
+    def __init__(self, pieces: Sequence[Segmentation], rich: bool) -> None:
+        self._rich = rich
+        self._fit_view(pieces)
+        moments = self._moments(pieces)
+        self._centre = moments.level[0] + (moments.level - moments.level[0]).mean(axis=0)
+        self._level_spread = np.sqrt(1 + moments.level.var(axis=0))
+        self._floors = [
+            0.03 * np.einsum("nii->ni", each).mean() + 1e-6 for each in (moments.values, moments.steps)
+        ]
+        self._lag_floor = 0.01 * moments.lags.mean(axis=0) + 1e-6
+        blocks = _segment_blocks(moments)
+        spreads = {name: max(np.sqrt(block.var(axis=0).sum()), 0.01) for name, block in blocks.items()}
+        self._weights = np.concatenate(
+            [
+                np.full(blocks[name].shape[1], weight / spreads[name])
+                for name, weight in _SEGMENT_WEIGHTS.items()
+            ]
+        )
+        width = moments.level.shape[1]
+        self.parts = [_PARTS.get(name, name) for name, block in blocks.items() for _ in block.T] + [
+            "place"
+        ] * width * rich
+        self.plain = len(self._weights), width + width * (width + 1) + width * (width - 1) // 2
+        self.stored = self._features(moments)
+
+    def __call__(self, pieces: Sequence[Segmentation]) -> Features:
+        return self._features(self._moments(pieces))
+
+    def channel_shares(self) -> tuple[Floats, Floats]:
+        """For the segment features and the whole-series ones, features × channels: what each is made of."""
+        own, shape = (
+            np.square(each / np.linalg.norm(each, axis=0).clip(1e-300)).T
+            for each in (self._view, self._view @ self._axes)
+        )
+
+        def pairs(shares: Floats, offset: int = 0) -> Floats:
+            return shares[np.array(np.triu_indices(len(shares), offset))].mean(axis=0)
+
+        segments, wholes = (
+            np.vstack([own, own, own, pairs(shape), *[own] * self._rich]),
+            np.vstack([own, pairs(own), pairs(own), pairs(own, 1)]),
+        )
+        return segments, np.vstack(
+            [wholes, *[own] * ((self.stored.wholes.shape[1] - len(wholes)) // len(own))]
+        )
+
+    def _fit_view(self, pieces: Sequence[Segmentation]) -> None:
+        """The map from channels to the dimensions that are described, and the axes along which shape is."""
+        centred = (piece.values - piece.values[0] for piece in pieces)
+        scatter = sum(
+            each.T @ each - np.outer(total := each.sum(axis=0), total) / len(each) for each in centred
+        )
+        covariance = np.asarray(scatter) / sum(len(piece.values) for piece in pieces)
+        moving = covariance.diagonal()[covariance.diagonal() > 0]
+        self._view = _leading_axes(covariance, _MOST_DIMENSIONS) / (
+            np.sqrt(moving.mean()) if moving.size else 1
+        )
+        self._axes = _leading_axes(self._view.T @ covariance @ self._view, _SHAPE_AXES)
+        self._origin = pieces[0].values[0]
+
+    def _moments(self, pieces: Sequence[Segmentation]) -> _Moments:
+        rows = [self._read(piece) for piece in pieces]
+        return _Moments(*(np.concatenate(column) for column in zip(*rows, strict=True)))
+
+    def _read(self, piece: Segmentation) -> _Moments:
+        y, bounds = (piece.values - self._origin) @ self._view, piece.bounds
+        n, lengths = len(y), np.diff(bounds)
+        level = np.add.reduce(y) / n
+        y -= level
+        place = np.add.reduceat(y, bounds[:-1]) / lengths[:, None]
+        within, steps = y - place.repeat(lengths, axis=0), y[1:] - y[:-1]
+        variance = np.add.reduceat(within * within, bounds[:-1]) / lengths[:, None]
+        _, axes, variances, _ = analyse(within @ self._axes, self._axes.shape[1], bounds)
+        root = (axes.transpose(0, 2, 1) * np.sqrt(variances)[:, None]) @ axes
+        lags = profile = np.empty((0, y.shape[1]))
+        if self._rich:
+            lags = np.array(
+                [
+                    np.einsum("ij,ij->j", gap := y[k:] - y[:-k], gap) / (n - k)
+                    for k in np.maximum(1, n * _LAGS).astype(int)
+                ]
+            )
+            outline = resample(place, 20).reshape(10, 2, -1).mean(axis=1)
+            profile = np.vstack(
+                [
+                    np.sort(y, axis=0)[np.round(_QUANTILES * (n - 1)).astype(int)] / len(_QUANTILES) ** 0.5,
+                    outline / len(outline) ** 0.5,
+                ]
+            )
+        wholes = (level, y.T @ y / n, steps.T @ steps * n, y[:-1].T @ steps, lags, profile)
+        return _Moments(place, variance, root, np.array([len(place)]), *(each[None] for each in wholes))
+
+    def _features(self, moments: _Moments) -> Features:
+        count, width = moments.level.shape
+        level = (moments.level - self._centre) / self._level_spread
+        values, steps = (
+            _packed(_logarithm(each, floor)) / 2
+            for each, floor in zip((moments.values, moments.steps), self._floors, strict=True)
+        )
+        # The area that two channels sweep out is positive when the first leads the second.
+        sweep = np.sqrt(np.einsum("nii->n", moments.values) * np.einsum("nii->n", moments.steps) + 1e-6)
+        i, j = np.triu_indices(width, 1)
+        lead = (moments.area[:, i, j] - moments.area[:, j, i]) / sweep[:, None] * width**0.5
+        lags = np.log(moments.lags + self._lag_floor) / 2 / len(_LAGS) ** 0.5
+        wholes = np.hstack(
+            [
+                0.7 * level,
+                0.5 * values,
+                0.7 * steps,
+                lead,
+                lags.reshape(count, -1),
+                moments.profile.reshape(count, -1),
+            ]
+        )
+        segments = np.hstack(list(_segment_blocks(moments).values())) * self._weights
+        if self._rich:
+            segments = np.hstack([segments, level.repeat(moments.counts, axis=0) / width**0.5])
+        return Features(segments, np.append(0, np.cumsum(moments.counts)), wholes / width**0.5)
+
+
+def _segment_blocks(moments: _Moments) -> dict[str, Floats]:
+    """Where each segment lies, which way it is travelled, how large it is, and the root of its covariance."""
+    rows, stops = np.arange(len(moments.place)), np.cumsum(moments.counts)
+    before = np.maximum(rows - 1, (stops - moments.counts).repeat(moments.counts))
+    after = np.minimum(rows + 1, stops.repeat(moments.counts) - 1)
+    travel = (moments.place[after] - moments.place[before]) / np.maximum(after - before, 1)[:, None]
+    return {
+        "place": moments.place,
+        "direction": _nearly_unit(travel, moments.counts),
+        # The small constant keeps rounding noise in a still channel from being magnified by the root.
+        "size": (moments.variance + 1e-12) ** 0.25,
+        "shape": _nearly_unit(_packed(moments.root), moments.counts),
+    }
+
+
+def _nearly_unit(vectors: Floats, counts: Ints) -> Floats:
+    """Directions, which fade to nothing where a series is much stiller than it is on average."""
+    sizes = np.linalg.norm(vectors, axis=1)
+    typical = np.add.reduceat(sizes, np.cumsum(counts) - counts) / counts
+    return vectors / (sizes + typical.repeat(counts) / 2 + 1e-3)[:, None]
+
+
+def _logarithm(matrices: Floats, floor: float) -> Floats:
+    def of(batch: Floats) -> Floats:
+        variances, axes = np.linalg.eigh(batch)
+        return (axes * np.log(variances.clip(0) + floor)[:, None]) @ axes.transpose(0, 2, 1)
+
+    batches = [matrices[start : start + _BATCH] for start in range(0, len(matrices), _BATCH)]
+    return np.concatenate(list(run(of, batches, "Describing")))
+
+
+def _packed(matrices: Floats) -> Floats:
+    """Symmetric matrices as vectors of the same Euclidean norm."""
+    i, j = np.triu_indices(matrices.shape[1])
+    return matrices[:, i, j] * np.where(i == j, 1, 2**0.5)
+
+
+def _leading_axes(covariance: Floats, most: int) -> Floats:
+    """As columns: the channels themselves if there are few enough, else their leading principal axes."""
+    if len(covariance) <= most:
+        return np.eye(len(covariance))
+    variances, axes = np.linalg.eigh(covariance)
+    return axes[:, -most:] * (variances[-most:] > NO_VARIANCE * variances[-1])

@@ -1,0 +1,35 @@
+"""Descriptions that compare the samples themselves."""
+
+from collections.abc import Sequence
+
+from cbdtw_core.pipeline.describe.description import Describing, Description, written_sum
+from cbdtw_core.pipeline.prepare import Prepared, resample
+from cbdtw_core.pipeline.warp.local import EUCLIDEAN, SQUARED, Items, Local
+
+LOCALS = {"euclidean": EUCLIDEAN, "squared": SQUARED}
+
+
+class Samples(Description[Prepared]):
+    """Each sample is an item."""
+
+    def __init__(self, examples: Sequence[Prepared], describing: Describing) -> None:
+        self.local = Local(LOCALS[describing.local])
+
+    def __call__(self, pieces: Sequence[Prepared]) -> list[Items]:
+        return [Items(piece.values) for piece in pieces]
+
+    def working(self, a: Prepared, b: Prepared, i: int, j: int) -> str:
+        first, second = self([a, b])
+        squares = written_sum(f"{gap:.3g}^2" for gap in abs(first.rows[i] - second.rows[j]))
+        return rf"\sqrt{{{squares}}}" if self.local.formula == EUCLIDEAN else squares
+
+
+class ResampledSamples(Samples):
+    """Each sample is an item, once the series has the stored series' median length."""
+
+    def __init__(self, examples: Sequence[Prepared], describing: Describing) -> None:
+        super().__init__(examples, describing)
+        self._length = describing.length
+
+    def __call__(self, pieces: Sequence[Prepared]) -> list[Items]:
+        return [Items(resample(piece.values, self._length)) for piece in pieces]

@@ -1,0 +1,67 @@
+"""How many segments, and how many components, the data themselves ask for."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.compute.parallel import Progress, quietly, run
+from cbdtw_core.compute.pca import analyse
+from cbdtw_core.pipeline.segment.cutter import Cutter
+from cbdtw_core.pipeline.segment.result import Segmentation
+
+MOST_SEGMENTS = 60
+ENOUGH_VARIANCE = 0.9
+_STRIDE = 4
+
+
+def outline_all(cutters: Sequence[Cutter], progress: Progress = quietly) -> Sequence[Cutter]:
+    """Have the cutters work out every count up to MOST_SEGMENTS, side by side."""
+    if not outline_seconds(cutters):
+        return cutters
+    # From the top down, so that the first search is the one that answers every smaller count.
+    for count in range(MOST_SEGMENTS, 0, -_STRIDE):
+        list(run(partial(_outline_some, top=count), cutters, "Segmenting"))
+        progress("Segmenting", 1 - (count - _STRIDE) / MOST_SEGMENTS)
+    return cutters
+
+
+def outline_seconds(cutters: Sequence[Cutter]) -> float:
+    """Roughly how long `outline_all` will take."""
+    return max(cutter.outline_seconds(range(1, MOST_SEGMENTS + 1)) for cutter in cutters)
+
+
+def _outline_some(cutter: Cutter, top: int) -> None:
+    for count in range(top, top - _STRIDE, -1):
+        cutter.outline(count)
+
+
+def cost_curve(cutter: Cutter, most: int = MOST_SEGMENTS) -> Floats:
+    """The total cost of 1, 2, … `most` segments."""
+    return np.array([cutter.outline(count)[1] for count in range(1, most + 1)])
+
+
+def suggest_segments(cutters: Sequence[Cutter]) -> int:
+    """The elbow of the series' cost curves: the count at which they lie furthest below their chords.
+
+    Counts that need interpolation are passed over where they can be, since interpolated samples fit too well.
+    """
+    most = int(np.clip(min(cutter.room for cutter in cutters), 3, MOST_SEGMENTS))
+    sag = np.zeros(most)
+    for cutter in cutters:
+        curve = cost_curve(cutter, most)
+        if curve[0] > curve[-1]:
+            sag += (np.linspace(curve[0], curve[-1], most) - curve) / (curve[0] - curve[-1])
+    return int(sag.argmax()) + 1
+
+
+def suggest_components(segmentations: Sequence[Segmentation], most: int) -> int:
+    """The fewest axes, up to `most`, that explain nine tenths of the variance within every series' segments."""
+    needed = 1
+    for each in segmentations:
+        _, _, variances, totals = analyse(each.values, most, each.bounds, each.prepared.floor)
+        lengths = np.diff(each.bounds)
+        short = np.cumsum(lengths @ variances) < ENOUGH_VARIANCE * (lengths @ totals)
+        needed = max(needed, int(short.sum()) + 1)
+    return min(needed, most)

@@ -1,0 +1,77 @@
+"""Local distances: ROWS items of one series against LANES items at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.compute.jit import helper
+from cbdtw_core.compute.lanes import LANES, across, down, greater, magnitude, put_tile, root, zeros
+
+SQUARED, EUCLIDEAN, PLANES, WEIGHTED_PLANES, MATCHED_AXES = 0, 1, 2, 3, 4
+# A similarity within rounding of 1 is 1, so that d(x, x) = 0 exactly.
+_ROUND_UP = 1.0 + 1e-13
+_NOTHING = np.empty(0)
+
+
+class Local(NamedTuple):
+    """How two items, each a row of numbers, are compared. With u, v their `axes` vectors of `width` numbers:
+
+    SQUARED, EUCLIDEAN: the row is a point.
+    PLANES: 1 − f·f′ − Σᵢⱼ (uᵢ·vⱼ)². The row is the axes, then a flag f that is 1 for a flat segment.
+    WEIGHTED_PLANES: the same sum over f·f′ + Σᵢ wᵢ·w′ᵢ. The weights w follow the flag.
+    MATCHED_AXES: 1 − Σᵢ |uᵢ·vᵢ|.
+    """
+
+    formula: int
+    axes: int = 0
+    width: int = 0
+
+
+class Items(NamedTuple):
+    """A series as it is warped: a row for each sample or segment, and a point for the series as a whole.
+
+    The Euclidean distance between two series' `whole` is added to each of their local distances.
+    """
+
+    rows: Floats
+    whole: Floats = _NOTHING
+
+
+@helper
+def fill_local(
+    local: Local, a: Floats, i: int, b: Floats, low: int, high: int, shift: Floats, out: Floats
+) -> None:
+    """out[r, j] = the distances from a[i + r] to the LANES items b[j, :, lane], plus shift[lane].
+
+    `a` is items × features and holds ROWS rows from i on; `b` is positions × features × LANES.
+    """
+    features, axes, width = a.shape[1], local.axes, local.width
+    stride, at = out.shape[1] * LANES, i * features
+    if local.formula <= EUCLIDEAN:
+        for j in range(low, high):
+            total = zeros()
+            for k in range(features):
+                gap = down(a, at + k, features) - across(b, (j * features + k) * LANES)
+                total = total + gap * gap
+            if local.formula == EUCLIDEAN:
+                total = root(total) + across(shift, 0)
+            put_tile(out, j * LANES, stride, total)
+        return
+    matched, flag = local.formula == MATCHED_AXES, axes * width
+    for j in range(low, high):
+        similarity = zeros()
+        for u in range(axes):
+            for v in range(u if matched else 0, u + 1 if matched else axes):
+                dot, left, right = zeros(), at + u * width, j * features + v * width
+                for k in range(width):
+                    dot = dot + down(a, left + k, features) * across(b, (right + k) * LANES)
+                similarity = similarity + magnitude(dot) if matched else similarity + dot * dot
+        if not matched:
+            weight = down(a, at + flag, features) * across(b, (j * features + flag) * LANES)
+            similarity = similarity + weight
+            if local.formula == WEIGHTED_PLANES:
+                for k in range(flag + 1, features):
+                    weight = weight + down(a, at + k, features) * across(b, (j * features + k) * LANES)
+                similarity = similarity / greater(weight, 1e-300)
+        put_tile(out, j * LANES, stride, greater(1.0 - similarity * _ROUND_UP, 0.0))

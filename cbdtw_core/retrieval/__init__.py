@@ -1,8 +1,0 @@
-"""Finding series in a collection, and measuring how well that goes."""
-
-from cbdtw_core.retrieval.evaluation import evaluate
-from cbdtw_core.retrieval.index import Index, Neighbour
-from cbdtw_core.retrieval.scores import Retrieval
-from cbdtw_core.retrieval.sweeps import sweep
-
-__all__ = ["Index", "Neighbour", "Retrieval", "evaluate", "sweep"]

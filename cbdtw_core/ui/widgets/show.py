@@ -1,0 +1,110 @@
+"""Putting results, messages and users' text on the page."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.export.tables import Table, table_csv
+
+_PLOTLY = {
+    "displaylogo": False,
+    "modeBarButtonsToRemove": ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d", "autoScale2d"],
+}
+_MOST_NOTES = 20
+_PLACES = ("From", "To")
+
+
+def literal(text: object) -> str:
+    """A user's text as Markdown that shows it unchanged."""
+    # Addresses, emoji codes and arrows are found after unescaping, so an unseen joiner breaks them up.
+    broken = re.sub(r":(?=\S)|(?i:www)(?=\.)|@|[-<>](?=[->=])", "\\g<0>\u2060", " ".join(str(text).split()))
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", broken)
+
+
+def problem(error: object) -> None:
+    st.error(literal(error), icon=":material/error:")
+
+
+@contextmanager
+def errors() -> Iterator[None]:
+    """Show bad input's message in place of the rest of the block."""
+    try:
+        yield
+    except InputError as error:
+        problem(error)
+
+
+def chart(
+    figure: Figure, caption: str, key: str, on_click: Callable[[dict[str, Any]], None] | None = None
+) -> None:
+    """A figure with the sentence that says how to read it. `on_click` gets the clicked point."""
+
+    def clicked() -> None:
+        for point in st.session_state[key].selection.points[:1]:
+            if on_click:
+                on_click(point)
+
+    st.plotly_chart(
+        figure, key=key, config=_PLOTLY, on_select=clicked if on_click else "ignore", selection_mode="points"
+    )
+    st.caption(caption)
+
+
+def table(rows: Table, name: str) -> None:
+    """A table, and a button that saves it as `name`.csv."""
+    formats = {
+        heading: st.column_config.NumberColumn(format="%.1f" if heading in _PLACES else "%.3f")
+        for heading, cell in rows[0].items()
+        if isinstance(cell, float)
+    }
+    st.dataframe(rows, hide_index=True, column_config=formats, placeholder="")
+    download("CSV", lambda: table_csv(rows), f"{name}.csv", type="tertiary")
+
+
+def download(label: str, contents: Callable[[], str | bytes], file: str, **options: Any) -> None:
+    """A button that makes the file only once it is pressed."""
+    # The mark tells spreadsheets that a CSV file is UTF-8.
+    data = (lambda: f"\ufeff{contents()!s}") if file.endswith(".csv") else contents
+    st.download_button(
+        label,
+        data,
+        file,
+        on_click="ignore",
+        icon=":material/download:",
+        help=f"Save {literal(file)}",
+        **options,
+    )
+
+
+def notes(sentences: Iterable[str]) -> None:
+    """What was done to the input."""
+    distinct = _merged(sentences)
+    if len(distinct) > _MOST_NOTES:
+        distinct[_MOST_NOTES:] = [f"And {len(distinct) - _MOST_NOTES:,} more notes."]
+    if distinct:
+        st.caption("  \n".join(f":material/info: {literal(sentence)}" for sentence in distinct))
+
+
+def _merged(sentences: Iterable[str]) -> list[str]:
+    """Each note once, with "a: Smoothed." and "b: Smoothed." as "a and b: Smoothed."."""
+    subjects: dict[str, list[str]] = {}
+    for sentence in dict.fromkeys(sentences):
+        subject, colon, rest = sentence.partition(": ")
+        subjects.setdefault(colon + rest if colon else sentence, []).append(subject if colon else "")
+    return [" and ".join(names) + rest for rest, names in subjects.items()]
+
+
+def tabs(offered: dict[str, Callable[[], object] | None], key: str) -> None:
+    """Tabs of which only the open one is computed. The page's address remembers which that is."""
+    views = {name: view for name, view in offered.items() if view}
+    for tab, view in zip(
+        st.tabs(list(views), key=key, on_change="rerun", bind="query-params"), views.values(), strict=True
+    ):
+        if tab.open:
+            with tab, errors():
+                view()
