@@ -3,11 +3,13 @@
 import sys
 from collections.abc import Iterable
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
+import benchmarks
 from cbdtw_core.pipeline import warming
 
-NAMES = ("speed", "features", "scale", "app", "classroom", "paper", "halves", "verification", "boundaries")
+NAMES = sorted({module.name for module in iter_modules(benchmarks.__path__)} - {"__main__", "common"})
 
 
 def show(rows: Iterable[dict[str, Any]]) -> None:

@@ -1,4 +1,7 @@
+from .analyses.groups import Departure, Groups, Typical, cluster, typical
+from .analyses.recordings import Match, changes, find
 from .analyses.retrieval import Index, Neighbour, Retrieval, evaluate, sweep
+from .analyses.verification import Case, Trial, trial, verify
 from .api import align, distance, pairwise, plot, segment
 from .base.errors import InputError
 from .base.settings import Settings
@@ -15,17 +18,26 @@ __all__ = [
     "MEASURES",
     "SAMPLES",
     "Alignment",
+    "Case",
     "Dataset",
+    "Departure",
+    "Groups",
     "Index",
     "InputError",
+    "Match",
     "Neighbour",
     "Retrieval",
     "Segmentation",
     "Series",
     "Settings",
+    "Trial",
+    "Typical",
     "align",
+    "changes",
+    "cluster",
     "distance",
     "evaluate",
+    "find",
     "load_sample",
     "pairwise",
     "plot",
@@ -33,5 +45,8 @@ __all__ = [
     "read_series",
     "segment",
     "sweep",
+    "trial",
+    "typical",
+    "verify",
     "write_svc2004",
 ]

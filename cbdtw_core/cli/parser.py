@@ -13,6 +13,13 @@ COMMANDS = {
     "pairwise": "Write the distance between each two series of a collection.",
     "evaluate": "Measure leave-one-out retrieval on a labelled collection.",
     "sweep": "Evaluate several segment counts under every cost and segmenter, best first.",
+    "verify": "Judge questioned signatures against a few genuine references.",
+    "trial": "Measure how well genuine signatures are told from forgeries in a database.",
+    "typical": "Average some examples under warping, with their spread.",
+    "departure": "Say where, and in which channel, a series departs from some examples.",
+    "cluster": "Sort a collection into groups, each with its typical series.",
+    "changes": "Find when a recording changed, and in what.",
+    "find": "Find where else an excerpt happens in a recording.",
 }
 
 

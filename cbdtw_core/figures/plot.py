@@ -1,5 +1,6 @@
 """The app's own figure for a result."""
 
+from importlib import import_module
 from typing import Any
 
 from plotly.graph_objects import Figure
@@ -15,6 +16,9 @@ from cbdtw_core.pipeline.segment import Segmentation
 
 def plot(result: object) -> Figure:
     results: list[Any] = list(result) if isinstance(result, list | tuple) else [result]
+    for area in ("groups", "verification", "recordings"):
+        if results and f".analyses.{area}" in type(results[0]).__module__:
+            return import_module(f"cbdtw_core.figures.{area}").plot(result)
     if isinstance(result, Alignment):
         return matrix_figure(result)
     if len(results) in (1, 2) and all(isinstance(each, Segmentation) for each in results):
