@@ -1,0 +1,31 @@
+"""What a pen records, and which of it two devices have in common."""
+
+from collections.abc import Sequence
+
+from cbdtw_core.data.series import Series
+
+POSITION = ("x", "y")
+ANGLES = ("azimuth", "altitude")
+PRESSURE = ("pressure",)
+CHANNELS = (*POSITION, *ANGLES, *PRESSURE)
+"""The channels of a tablet that records everything, in the order of SVC2004."""
+
+
+def unrecorded(series: Series) -> set[str]:
+    """The pen channels that the device did not measure, and filled with a constant: a mouse has none."""
+    if not series.is_pen:
+        return set()
+    moves = dict(zip(series.channels, (series.values != series.values[0]).any(axis=0).tolist(), strict=True))
+    idle = (sensor for sensor in (PRESSURE, ANGLES) if not any(map(moves.get, sensor)))
+    return {channel for sensor in idle for channel in sensor if channel in moves}
+
+
+def shared_channels(members: Sequence[Series]) -> tuple[str, ...]:
+    """The channels that every series has and really recorded, in the first one's order."""
+    shared = set.intersection(*(set(series.channels) - unrecorded(series) for series in members))
+    return tuple(channel for channel in members[0].channels if channel in shared)
+
+
+def compared_channels(members: Sequence[Series]) -> tuple[str, ...]:
+    """The channels to compare when none are chosen: what signatures share, or else the first series'."""
+    return shared_channels(members) if all(series.is_pen for series in members) else members[0].channels
