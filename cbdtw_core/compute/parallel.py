@@ -4,7 +4,9 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar, copy_context
+from threading import Event
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -15,6 +17,28 @@ Progress = Callable[[str, float], None]
 
 THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _AHEAD = 256
+_STOPS: ContextVar[tuple[Event, ...]] = ContextVar("stops", default=())
+
+
+class Cancelled(BaseException):
+    """The work is no longer wanted. Like KeyboardInterrupt, it passes through `except Exception`."""
+
+
+def checkpoint() -> None:
+    """Raise Cancelled if the work that this thread is doing has been called off. Long loops call it often."""
+    for stop in _STOPS.get():
+        if stop.is_set():
+            raise Cancelled
+
+
+@contextmanager
+def until(stop: Event) -> Iterator[None]:
+    """Within this block, and on the threads that it starts by `run`, setting `stop` cancels the work."""
+    token = _STOPS.set((*_STOPS.get(), stop))
+    try:
+        yield
+    finally:
+        _STOPS.reset(token)
 
 
 def quietly(stage: str, share: float) -> None:
@@ -30,19 +54,33 @@ def run(
 ) -> Iterator[R]:
     """Yield function(task) for each task in order. Only a bounded number of results wait in memory."""
     if len(tasks) == 1 and executor is None:
+        checkpoint()
         yield function(tasks[0])
         progress(stage, 1.0)
         return
-    ahead = _AHEAD if executor else 4 * THREADS
+    ahead, abandoned = _AHEAD if executor else 4 * THREADS, Event()
+
+    def attempt(task: T) -> R:
+        with until(abandoned):
+            checkpoint()
+            return function(task)
+
+    def submit(task: T) -> Future[R]:
+        # A caller's executor may be another process, where this one's context means nothing.
+        return pool.submit(function, task) if executor else pool.submit(copy_context().run, attempt, task)
+
     with nullcontext(executor) if executor else ThreadPoolExecutor(THREADS) as pool:
-        waiting: deque[Future[R]] = deque(pool.submit(function, task) for task in tasks[:ahead])
+        waiting = deque(map(submit, tasks[:ahead]))
         try:
             for done in range(len(tasks)):
                 result = waiting.popleft().result()
-                waiting.extend(pool.submit(function, task) for task in tasks[done + ahead : done + ahead + 1])
+                checkpoint()
+                waiting.extend(map(submit, tasks[done + ahead : done + ahead + 1]))
                 progress(stage, (done + 1) / len(tasks))
                 yield result
         finally:
+            # After Ctrl-C or an error, the tasks that are under way end at their next checkpoint.
+            abandoned.set()
             for future in waiting:
                 future.cancel()
 
@@ -52,7 +90,12 @@ def each(function: Callable[[T], R], items: Iterable[T], stage: str, progress: P
     items = list(items)
     size = min(32, 1 + len(items) // (8 * THREADS))
     batches = [items[start : start + size] for start in range(0, len(items), size)]
-    results = run(lambda batch: [function(item) for item in batch], batches, stage, progress)
+
+    def one(item: T) -> R:
+        checkpoint()
+        return function(item)
+
+    results = run(lambda batch: [one(item) for item in batch], batches, stage, progress)
     return [result for batch in results for result in batch]
 
 
