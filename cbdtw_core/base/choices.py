@@ -9,6 +9,9 @@ class Choice(NamedTuple):
 
 
 MEASURE = {
+    "auto": Choice(
+        "Automatic", "The paper's CbDTW for a distance or a score; the best that we have for a job."
+    ),
     "cbdtw": Choice("CbDTW", "Warps the segments' planes against each other."),
     "cbdtw+": Choice(
         "CbDTW+",

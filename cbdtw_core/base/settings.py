@@ -21,7 +21,7 @@ def _setting(
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """How series are prepared, cut, described and warped. A measure ignores the fields that it has no use for.
+    """How series are prepared, cut, described and warped.
 
     >>> Settings(segments=12, cost="q")
     Settings(segments=12, cost='q')
@@ -29,7 +29,7 @@ class Settings:
     Settings(measure='segpca', scaling='none')
     """
 
-    measure: str = _setting("cbdtw", "What is compared, and how it is paired.", choices.MEASURE)
+    measure: str = _setting("auto", "What is compared, and how it is paired.", choices.MEASURE)
     segments: int = _setting(20, "How many pieces each series is cut into.", between=(1, limits.MAX_SEGMENTS))
     components: int | None = _setting(
         None,
@@ -49,7 +49,7 @@ class Settings:
         between=(0, limits.MAX_SAMPLES),
     )
     step: str = _setting("symmetric1", "Which moves the warping path may make.", choices.STEP)
-    open_ends: bool = _setting(False, "Match all of A with the best stretch of B.")
+    open_ends: bool = _setting(False, "Match all of A with the best stretch of B, under DTW.")
     learn: bool = _setting(False, "Let CbDTW+ learn from the stored labels what tells the classes apart.")
     channels: tuple[str, ...] | None = _setting(None, "The channels to use, by name. By default all.")
     derived: tuple[str, ...] = _setting(
@@ -71,8 +71,8 @@ class Settings:
 
     @classmethod
     def paper(cls, **overrides: Any) -> "Settings":
-        """The settings of Bankó and Abonyi's experiments: the defaults, with no scaling."""
-        return cls(**{"scaling": "none", **overrides})
+        """The settings of Bankó and Abonyi's experiments: CbDTW, with no scaling."""
+        return cls(**{"measure": "cbdtw", "scaling": "none", **overrides})
 
     def but(self, **changes: Any) -> "Settings":
         """A copy with some fields changed."""
@@ -84,11 +84,13 @@ class Settings:
         return {spec.name: value for spec, value in values if value != spec.default}
 
 
-def as_settings(settings: object) -> Settings:
-    """What a caller passed for the settings: None means the defaults."""
+def as_settings(settings: object, **changes: Any) -> Settings:
+    """What a caller passed for the settings, with any fields that they gave as keywords. None is the defaults."""
     if settings is not None and not isinstance(settings, Settings):
-        raise InputError(f"The settings cannot be {settings!r}. Pass, for example, Settings(measure='dtw').")
-    return settings or Settings()
+        raise InputError(f"The settings cannot be {settings!r}. Pass, for example, measure='dtw'.")
+    if unknown := [name for name in changes if name not in FIELDS]:
+        raise InputError(f"There is no setting called {unknown[0]}. Choose among {', '.join(FIELDS)}.")
+    return (settings or Settings()).but(**changes)
 
 
 FIELDS = {spec.name: spec for spec in fields(Settings)}

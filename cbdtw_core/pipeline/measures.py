@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cbdtw_core.base.settings import CHOICES, Settings
+from cbdtw_core.base.settings import CHOICES, FIELDS, Settings
 from cbdtw_core.pipeline.describe.description import Description
 from cbdtw_core.pipeline.describe.plus import Plus
 from cbdtw_core.pipeline.describe.samples import ResampledSamples, Samples
 from cbdtw_core.pipeline.describe.similarities import SIMILARITIES
+from cbdtw_core.pipeline.segment import SEGMENTERS
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,51 @@ MEASURES: Mapping[str, Measure] = {
 }
 
 
+PAPER, BEST, SAMPLEWISE = MEASURES["cbdtw"], MEASURES["cbdtw+"], MEASURES["dtw"]
+"""The paper's measure, the best that we have, and the usual one that both are set beside."""
+
+
+def for_quantity(settings: Settings) -> Settings:
+    """The settings for a distance, an alignment or a score: "auto" is the paper's measure, unless it is to learn."""
+    if settings.measure != "auto":
+        return settings
+    return settings.but(measure=(BEST if settings.learn else PAPER).name)
+
+
+def for_job(settings: Settings) -> Settings:
+    """The settings for finding, classifying or judging: "auto" is the best measure that heeds the other settings."""
+    if settings.measure != "auto":
+        return settings
+    needs_paper = any(PAPER.uses(name) and not BEST.uses(name) for name in settings.changes())
+    return for_quantity(settings) if needs_paper else settings.but(measure=BEST.name)
+
+
+def idle(settings: Settings) -> dict[str, str]:
+    """The fields that were given and cannot change the result, each with a sentence that says so."""
+    measure = MEASURES[for_quantity(settings).measure]
+    counts = SEGMENTERS[measure.segmenter or settings.segmenter].takes_count
+    needs = {
+        "radius": (settings.window == "band", "without the band window"),
+        "span": (settings.smoothing != "none", "without smoothing"),
+        "states": (not counts, "without the hmm segmenter"),
+        "segments": (counts, "under the hmm segmenter"),
+    }
+    reasons = {
+        name: needs.get(name, (True, "")) if measure.uses(name) else (False, f"under {measure.title}")
+        for name in settings.changes()
+    }
+    return {
+        name: f"The setting {name} has no effect {why}."
+        for name, (works, why) in reasons.items()
+        if not works
+    }
+
+
+def in_effect(settings: Settings) -> Settings:
+    """The same measure, with the idle fields at their defaults: equal results have equal settings."""
+    return settings.but(**{name: FIELDS[name].default for name in idle(settings)})
+
+
 def description_kind(settings: Settings) -> type[Description[Any]]:
     """The class that describes the items under these settings."""
     return MEASURES[settings.measure].description or SIMILARITIES[settings.similarity]
@@ -96,7 +142,7 @@ def description_kind(settings: Settings) -> type[Description[Any]]:
 
 def title(settings: Settings) -> str:
     """What a comparison calls the measure, with whatever sets it apart from its plain form."""
-    measure = MEASURES[settings.measure]
+    measure = MEASURES[for_quantity(settings).measure]
     if measure.by_planes and settings.similarity != "pca":
         return f"{measure.title} ({CHOICES['similarity'][settings.similarity].title})"
     if measure.learns:
@@ -106,4 +152,5 @@ def title(settings: Settings) -> str:
 
 def segmenting(settings: Settings) -> Settings:
     """The settings as they are or, if their measure cuts no segments, with CbDTW in its place."""
-    return settings if MEASURES[settings.measure].uses("segments") else settings.but(measure="cbdtw")
+    settings = for_quantity(settings)
+    return settings if MEASURES[settings.measure].uses("segments") else settings.but(measure=PAPER.name)

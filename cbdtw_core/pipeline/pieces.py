@@ -11,7 +11,7 @@ from cbdtw_core.compute.parallel import Progress, each, quietly, within
 from cbdtw_core.data.series import Series
 from cbdtw_core.pipeline import stages
 from cbdtw_core.pipeline.describe.description import Piece
-from cbdtw_core.pipeline.measures import MEASURES, Measure
+from cbdtw_core.pipeline.measures import MEASURES, Measure, for_quantity, idle
 from cbdtw_core.pipeline.prepare import Preparation
 from cbdtw_core.pipeline.segment import SEGMENTERS, Cutter, Cutting, Segmentation, whole
 
@@ -26,8 +26,8 @@ class Pieces:
     """
 
     def __init__(self, stored: Sequence[Series], settings: Settings, cache: Cache | None = None) -> None:
-        self.stored, self.settings, self._cache = tuple(stored), settings, cache or Cache(0)
-        self.steps = steps = stages.steps(settings, stored)
+        self.stored, self.settings, self._cache = tuple(stored), for_quantity(settings), cache or Cache(0)
+        self.steps = steps = stages.steps(self.settings, stored)
         self.preparation = self._cache.get((self.stored, steps), lambda: Preparation(self.stored, steps))
 
     @property
@@ -71,13 +71,8 @@ class Pieces:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What was decided for all series, and any setting that was surely meant to do something and does not."""
-        notes, settings = self.preparation.notes, self.settings
-        if settings.radius is not None and settings.window != "band":
-            notes += ("The radius has no effect without the band window.",)
-        if settings.learn and not self.measure.learns:
-            notes += (f"{self.measure.title} does not learn from labels; CbDTW+ does.",)
-        return notes
+        """What was decided for all series, and any setting that was given and does nothing."""
+        return (*self.preparation.notes, *idle(self.settings).values())
 
     def pair_notes(self, pieces: Sequence[Piece]) -> tuple[str, ...]:
         """What was done to a few series, each by name."""
@@ -93,7 +88,7 @@ class Pieces:
             raise InputError(
                 f"{title} compares how channels move together, but these series span "
                 f"{'one dimension' if rank else 'no dimension: they are constant'}. "
-                "Add a derived channel such as velocity, or use the dtw measure."
+                "Use the cbdtw+ or the dtw measure, or add a derived channel such as velocity."
             )
         if self.measure.items == "series" and rank == 2 and self.steps.scaling == "series":
             raise InputError(

@@ -56,7 +56,13 @@ def describing(settings: Settings, stored: Sequence[Series], preparation: Prepar
 
 def rule(settings: Settings) -> Rule:
     """How the items are paired."""
-    if MEASURES[settings.measure].pairing != "warp":
+    measure = MEASURES[settings.measure]
+    if measure.pairing != "warp":
         return LOCK_STEP
+    if settings.open_ends and measure.items != "samples":
+        raise InputError(
+            f"{measure.title} cuts a short and a long series into as many segments each, so open ends would match "
+            "the wrong stretch. Use find to seek an excerpt in a recording, or the dtw measure."
+        )
     radius = -1 if settings.radius is None else settings.radius
     return Rule(WINDOWS[settings.window], radius, STEPS[settings.step], settings.open_ends)

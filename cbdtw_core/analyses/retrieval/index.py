@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from functools import cached_property
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from cbdtw_core.data.dataset import SeriesLike, as_dataset, as_series
 from cbdtw_core.data.series import Series
 from cbdtw_core.pipeline.alignment import Alignment
 from cbdtw_core.pipeline.fit import Fit
+from cbdtw_core.pipeline.measures import for_job
 from cbdtw_core.pipeline.segment import Segmentation
 from cbdtw_core.pipeline.warp.batch import Stack
 
@@ -47,9 +48,10 @@ class Index:
         settings: Settings | None = None,
         *,
         progress: Progress = quietly,
+        **fields: Any,
     ) -> None:
         self.data = as_dataset(data)
-        self.fit = Fit.of(self.data, as_settings(settings), progress=progress)
+        self.fit = Fit.of(self.data, for_job(as_settings(settings, **fields)), progress=progress)
         described = self.fit.describe_stored(progress)
         self._stack, self.notes = Stack.of(described.items), self.data.notes + self.fit.notes(described)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from cbdtw_core.base.settings import Settings, as_settings
 from cbdtw_core.compute.parallel import Progress, each, quietly, within
 from cbdtw_core.data.dataset import Dataset, SeriesLike, as_dataset
 from cbdtw_core.pipeline.fit import Fit, example_series
-from cbdtw_core.pipeline.measures import MEASURES
+from cbdtw_core.pipeline.measures import MEASURES, for_quantity
 from cbdtw_core.pipeline.pieces import Pieces
 from cbdtw_core.pipeline.segment import COSTS, SEGMENTERS
 
@@ -27,9 +28,10 @@ def sweep(
     *,
     counts: Sequence[int] = COUNTS,
     progress: Progress = quietly,
+    **fields: Any,
 ) -> list[Retrieval]:
     """Evaluate each segment count under each cost and segmenter. Each result carries its `.settings`."""
-    members, ways = labelled(as_dataset(data)), ways_to_cut(as_settings(settings))
+    members, ways = labelled(as_dataset(data)), ways_to_cut(for_quantity(as_settings(settings, **fields)))
     counts = [ways[0].but(segments=count).segments for count in counts]
     results = []
     for done, way in enumerate(ways):
