@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 import cbdtw_core as cb
 from cbdtw_core.pipeline.describe.plus import Plus
-from tests import naive
+from tests import naive, naive_plus
 
 PLUS = cb.Settings(measure="cbdtw+")
 LEARN = PLUS.but(learn=True)
@@ -23,6 +23,13 @@ def hidden_signal(seed, per_class):
         for label in labels
     ]
     return cb.Dataset.from_arrays(arrays, labels)
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+def test_it_agrees_with_the_naive_reference(channels):
+    index = cb.Index([naive.walk(seed, 30 + 5 * seed, channels) for seed in range(11)], PLUS.but(segments=5))
+    expected = naive_plus.distances([index.segment(series) for series in index.data])
+    assert_allclose(index.pairwise(), expected, rtol=1e-6)
 
 
 @pytest.mark.parametrize("settings", [PLUS, LEARN, PLUS.but(step="symmetric2")], ids=repr)
@@ -95,4 +102,6 @@ def test_labels_that_teach_nothing_leave_the_plain_distance_and_a_note():
     data = [replace(series, label="same") for series in hidden_signal(0, 3)]
     index = cb.Index(data, LEARN)
     assert "did not learn" in index.notes[-1]
+    assert not index.fit.description.learned
+    assert cb.Index(hidden_signal(0, 3), LEARN).fit.description.learned
     assert_allclose(index.pairwise(), cb.pairwise(data, PLUS))

@@ -10,7 +10,7 @@ from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.pipeline.describe.description import Describing, Description
 from cbdtw_core.pipeline.describe.plus.features import Extractor, Features
-from cbdtw_core.pipeline.describe.plus.learning import Lesson, beats_chance, is_learnable
+from cbdtw_core.pipeline.describe.plus.learning import Discriminant, beats_chance, is_learnable
 from cbdtw_core.pipeline.describe.plus.weights import LOCAL, by_agreement
 from cbdtw_core.pipeline.segment import Segmentation
 from cbdtw_core.pipeline.warp.local import Items
@@ -25,8 +25,13 @@ class Plus(Description[Segmentation]):
     def __init__(self, examples: Sequence[Segmentation], describing: Describing) -> None:
         self._channels = describing.channels
         self._extract = Extractor(examples, rich=describing.learn)
-        self._maps = self._unlabelled = by_agreement(self._extract.stored, self._extract.plain)
-        self._lesson: Lesson | None = None
+        self._maps = self._unlabelled = by_agreement(self._extract)
+        self._discriminant: Discriminant | None = None
+
+    @property
+    def learned(self) -> bool:
+        """Whether labels shaped it: False before `taught`, and after it where it declined."""
+        return self._discriminant is not None
 
     def taught(self, labels: Sequence[str | None]) -> Self:
         members = np.flatnonzero([label is not None for label in labels])
@@ -38,8 +43,8 @@ class Plus(Description[Segmentation]):
         examples = self._extract.stored, self._unlabelled(self._extract.stored), members, codes
         taught = copy(self)
         if is_learnable(codes) and beats_chance(*examples):
-            taught._lesson = Lesson(*examples)
-            taught._maps = taught._lesson.maps
+            taught._discriminant = Discriminant(*examples)
+            taught._maps = taught._discriminant.maps
         else:
             taught.notes = (
                 "The labels were too few, or no better than chance, so CbDTW+ did not learn from them.",
@@ -54,7 +59,7 @@ class Plus(Description[Segmentation]):
 
     def _items(self, features: Features) -> list[Items]:
         items = self._maps(features)
-        return self._lesson(items) if self._lesson else items
+        return self._discriminant(items) if self._discriminant else items
 
     def working(self, a: Segmentation, b: Segmentation, i: int, j: int) -> str:
         parts = self.parts(a, b, np.array([[i, j]]))
@@ -65,25 +70,20 @@ class Plus(Description[Segmentation]):
     def importance(self) -> tuple[dict[str, float], dict[str, float]]:
         """Each part's and each channel's share of the variance that the weighted features bring."""
         features, maps = self._extract.stored, self._maps
-        segments = features.segments.var(axis=0)[: len(maps.segments)] * np.sum(maps.segments**2, axis=1)
-        wholes = features.wholes.var(axis=0)[: len(maps.wholes)] * np.sum(
-            maps.wholes.reshape(len(maps.wholes), -1) ** 2, axis=1
-        )
+        segments = features.segments.var(axis=0) * np.sum(maps.segments**2, axis=1)
+        wholes = features.wholes.var(axis=0) * np.sum(maps.wholes.reshape(len(maps.wholes), -1) ** 2, axis=1)
         total = segments.sum() + wholes.sum() or 1.0
         parts = {name: segments[self._members(name)].sum() for name in _SEGMENT_PARTS} | {
             "whole series": wholes.sum()
         }
-        channels = sum(
-            each @ shares[: len(each)]
-            for each, shares in zip((segments, wholes), self._extract.channel_shares(), strict=True)
+        channels = (
+            segments @ self._extract.segment_columns.shares + wholes @ self._extract.whole_columns.shares
         )
-        ranked = sorted(
-            zip(self._channels, np.asarray(channels) / total, strict=True), key=lambda each: -each[1]
-        )
+        ranked = sorted(zip(self._channels, channels / total, strict=True), key=lambda each: -each[1])
         return {name: share / total for name, share in parts.items()}, dict(ranked)
 
     def _members(self, part: str) -> Ints:
-        return np.flatnonzero(np.array(self._extract.parts[: len(self._maps.segments)]) == part)
+        return np.flatnonzero(self._extract.segment_columns.parts == part)
 
     def parts(self, a: Segmentation, b: Segmentation, cells: Ints) -> dict[str, Floats]:
         """Each norm is shared out in proportion to its parts' squares."""
@@ -94,9 +94,9 @@ class Plus(Description[Segmentation]):
             name: np.sum((gaps[:, (k := self._members(name))] @ self._maps.segments[k]) ** 2, axis=1)
             for name in _SEGMENT_PARTS
         }
-        whole, own = (first.whole - second.whole) ** 2, self._maps.wholes.shape[-1]
+        whole, own = (first.whole - second.whole) ** 2, len(self._maps(features)[0].whole)
         overall = {"whole series": whole[:own].sum()} | (
-            {"class votes": whole[own:].sum()} if self._lesson else {}
+            {"class votes": whole[own:].sum()} if self._discriminant else {}
         )
         norms = np.linalg.norm(first.rows[i] - second.rows[j], axis=1)
         return _shared(norms, squares) | _shared(np.full(len(cells), np.sqrt(whole.sum())), overall)

@@ -4,19 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.compute.parallel import run
 from cbdtw_core.compute.pca import NO_VARIANCE, analyse
+from cbdtw_core.pipeline.describe.plus import tuning
 from cbdtw_core.pipeline.prepare import resample
 from cbdtw_core.pipeline.segment import Segmentation
 
-# The lengths of the features grow with the square of these.
-_MOST_DIMENSIONS, _SHAPE_AXES = 32, 4
-_SEGMENT_WEIGHTS = {"place": 1.0, "direction": 1.0, "size": 1.0, "shape": 0.7}
-_PARTS = {"size": "correlation", "shape": "correlation"}
-_LAGS = 2 ** np.arange(7) / 160
-_QUANTILES = np.array([0, 0.1, 0.5, 0.9, 1])
 _BATCH = 128
 
 
@@ -26,6 +22,30 @@ class Features(NamedTuple):
     segments: Floats
     starts: Ints
     wholes: Floats
+
+
+class Block(NamedTuple):
+    """Some features of one kind.
+
+    Attributes:
+        values: a row for each segment, or for each series.
+        part: the part of the distance that they count towards.
+        source: what a column comes from: a `channel`, a `pair` of them or of shape `axes`, or two `distinct` ones.
+        needs_labels: whether only learning can tell how much they are worth.
+    """
+
+    values: Floats
+    part: str = "whole series"
+    source: str = "channel"
+    needs_labels: bool = False
+
+
+class Columns(NamedTuple):
+    """For each column of some blocks side by side: its part, its channels' shares, and whether it needs labels."""
+
+    parts: NDArray[np.str_]
+    shares: Floats
+    needs_labels: NDArray[np.bool_]
 
 
 class _Moments(NamedTuple):
@@ -48,8 +68,7 @@ class Extractor:
 
     Attributes:
         stored: the features of the series that it was fitted to.
-        parts: for each segment feature, the part of the distance that it belongs to.
-        plain: how many of the segment features and of the whole-series features are not `rich` ones.
+        segment_columns, whole_columns: what each feature is.
     """
 
     def __init__(self, pieces: Sequence[Segmentation], rich: bool) -> None:
@@ -59,29 +78,24 @@ class Extractor:
         self._centre = moments.level[0] + (moments.level - moments.level[0]).mean(axis=0)
         self._level_spread = np.sqrt(1 + moments.level.var(axis=0))
         self._floors = [
-            0.03 * np.einsum("nii->ni", each).mean() + 1e-6 for each in (moments.values, moments.steps)
+            tuning.COVARIANCE_FLOOR * np.einsum("nii->ni", each).mean() + 1e-6
+            for each in (moments.values, moments.steps)
         ]
-        self._lag_floor = 0.01 * moments.lags.mean(axis=0) + 1e-6
+        self._lag_floor = tuning.LAG_FLOOR * moments.lags.mean(axis=0) + 1e-6
         blocks = _segment_blocks(moments)
-        spreads = {name: max(np.sqrt(block.var(axis=0).sum()), 0.01) for name, block in blocks.items()}
-        self._weights = np.concatenate(
-            [
-                np.full(blocks[name].shape[1], weight / spreads[name])
-                for name, weight in _SEGMENT_WEIGHTS.items()
-            ]
-        )
-        width = moments.level.shape[1]
-        self.parts = [_PARTS.get(name, name) for name, block in blocks.items() for _ in block.T] + [
-            "place"
-        ] * width * rich
-        self.plain = len(self._weights), width + width * (width + 1) + width * (width - 1) // 2
-        self.stored = self._features(moments)
+        self._weights = {
+            name: weight / max(np.sqrt(blocks[name].values.var(axis=0).sum()), tuning.LEAST_SPREAD)
+            for name, weight in tuning.SEGMENT_WEIGHTS.items()
+        }
+        segments, wholes = self._blocks(moments)
+        self.segment_columns, self.whole_columns = self._columns(segments), self._columns(wholes)
+        self.stored = _joined(segments, wholes, moments.counts)
 
     def __call__(self, pieces: Sequence[Segmentation]) -> Features:
-        return self._features(self._moments(pieces))
+        moments = self._moments(pieces)
+        return _joined(*self._blocks(moments), moments.counts)
 
-    def channel_shares(self) -> tuple[Floats, Floats]:
-        """For the segment features and the whole-series ones, features × channels: what each is made of."""
+    def _columns(self, blocks: dict[str, Block]) -> Columns:
         own, shape = (
             np.square(each / np.linalg.norm(each, axis=0).clip(1e-300)).T
             for each in (self._view, self._view @ self._axes)
@@ -90,12 +104,14 @@ class Extractor:
         def pairs(shares: Floats, offset: int = 0) -> Floats:
             return shares[np.array(np.triu_indices(len(shares), offset))].mean(axis=0)
 
-        segments, wholes = (
-            np.vstack([own, own, own, pairs(shape), *[own] * self._rich]),
-            np.vstack([own, pairs(own), pairs(own), pairs(own, 1)]),
-        )
-        return segments, np.vstack(
-            [wholes, *[own] * ((self.stored.wholes.shape[1] - len(wholes)) // len(own))]
+        sources = {"channel": own, "pair": pairs(own), "distinct": pairs(own, 1), "axes": pairs(shape)}
+        each = list(blocks.values())
+        widths = [block.values.shape[1] for block in each]
+        shares = [np.resize(sources[block.source], (block.values.shape[1], own.shape[1])) for block in each]
+        return Columns(
+            np.repeat([block.part for block in each], widths),
+            np.vstack(shares),
+            np.repeat([block.needs_labels for block in each], widths),
         )
 
     def _fit_view(self, pieces: Sequence[Segmentation]) -> None:
@@ -106,10 +122,10 @@ class Extractor:
         )
         covariance = np.asarray(scatter) / sum(len(piece.values) for piece in pieces)
         moving = covariance.diagonal()[covariance.diagonal() > 0]
-        self._view = _leading_axes(covariance, _MOST_DIMENSIONS) / (
+        self._view = _leading_axes(covariance, tuning.MOST_DIMENSIONS) / (
             np.sqrt(moving.mean()) if moving.size else 1
         )
-        self._axes = _leading_axes(self._view.T @ covariance @ self._view, _SHAPE_AXES)
+        self._axes = _leading_axes(self._view.T @ covariance @ self._view, tuning.SHAPE_AXES)
         self._origin = pieces[0].values[0]
 
     def _moments(self, pieces: Sequence[Segmentation]) -> _Moments:
@@ -131,20 +147,22 @@ class Extractor:
             lags = np.array(
                 [
                     np.einsum("ij,ij->j", gap := y[k:] - y[:-k], gap) / (n - k)
-                    for k in np.maximum(1, n * _LAGS).astype(int)
+                    for k in np.maximum(1, n * tuning.LAGS).astype(int)
                 ]
             )
             outline = resample(place, 20).reshape(10, 2, -1).mean(axis=1)
             profile = np.vstack(
                 [
-                    np.sort(y, axis=0)[np.round(_QUANTILES * (n - 1)).astype(int)] / len(_QUANTILES) ** 0.5,
+                    np.sort(y, axis=0)[np.round(tuning.QUANTILES * (n - 1)).astype(int)]
+                    / len(tuning.QUANTILES) ** 0.5,
                     outline / len(outline) ** 0.5,
                 ]
             )
         wholes = (level, y.T @ y / n, steps.T @ steps * n, y[:-1].T @ steps, lags, profile)
         return _Moments(place, variance, root, np.array([len(place)]), *(each[None] for each in wholes))
 
-    def _features(self, moments: _Moments) -> Features:
+    def _blocks(self, moments: _Moments) -> tuple[dict[str, Block], dict[str, Block]]:
+        """The weighted blocks of the segments and of the wholes."""
         count, width = moments.level.shape
         level = (moments.level - self._centre) / self._level_spread
         values, steps = (
@@ -155,35 +173,46 @@ class Extractor:
         sweep = np.sqrt(np.einsum("nii->n", moments.values) * np.einsum("nii->n", moments.steps) + 1e-6)
         i, j = np.triu_indices(width, 1)
         lead = (moments.area[:, i, j] - moments.area[:, j, i]) / sweep[:, None] * width**0.5
-        lags = np.log(moments.lags + self._lag_floor) / 2 / len(_LAGS) ** 0.5
-        wholes = np.hstack(
-            [
-                0.7 * level,
-                0.5 * values,
-                0.7 * steps,
-                lead,
-                lags.reshape(count, -1),
-                moments.profile.reshape(count, -1),
-            ]
-        )
-        segments = np.hstack(list(_segment_blocks(moments).values())) * self._weights
+        lags = np.log(moments.lags + self._lag_floor) / 2 / len(tuning.LAGS) ** 0.5
+        wholes = {
+            "level": Block(level),
+            "values": Block(values, source="pair"),
+            "steps": Block(steps, source="pair"),
+            "lead": Block(lead, source="distinct"),
+        }
+        segments = _segment_blocks(moments)
         if self._rich:
-            segments = np.hstack([segments, level.repeat(moments.counts, axis=0) / width**0.5])
-        return Features(segments, np.append(0, np.cumsum(moments.counts)), wholes / width**0.5)
+            wholes["lags"] = Block(lags.reshape(count, -1), needs_labels=True)
+            wholes["profile"] = Block(moments.profile.reshape(count, -1), needs_labels=True)
+            levels = level.repeat(moments.counts, axis=0) / width**0.5
+            segments["level"] = Block(levels, "place", needs_labels=True)
+        return _weighted(segments, self._weights), _weighted(wholes, tuning.WHOLE_WEIGHTS, width**-0.5)
 
 
-def _segment_blocks(moments: _Moments) -> dict[str, Floats]:
+def _weighted(blocks: dict[str, Block], weights: dict[str, float], scale: float = 1.0) -> dict[str, Block]:
+    return {
+        name: block._replace(values=block.values * (scale * weights.get(name, 1.0)))
+        for name, block in blocks.items()
+    }
+
+
+def _joined(segments: dict[str, Block], wholes: dict[str, Block], counts: Ints) -> Features:
+    rows, points = (np.hstack([block.values for block in each.values()]) for each in (segments, wholes))
+    return Features(rows, np.append(0, np.cumsum(counts)), points)
+
+
+def _segment_blocks(moments: _Moments) -> dict[str, Block]:
     """Where each segment lies, which way it is travelled, how large it is, and the root of its covariance."""
     rows, stops = np.arange(len(moments.place)), np.cumsum(moments.counts)
     before = np.maximum(rows - 1, (stops - moments.counts).repeat(moments.counts))
     after = np.minimum(rows + 1, stops.repeat(moments.counts) - 1)
     travel = (moments.place[after] - moments.place[before]) / np.maximum(after - before, 1)[:, None]
     return {
-        "place": moments.place,
-        "direction": _nearly_unit(travel, moments.counts),
+        "place": Block(moments.place, "place"),
+        "direction": Block(_nearly_unit(travel, moments.counts), "direction"),
         # The small constant keeps rounding noise in a still channel from being magnified by the root.
-        "size": (moments.variance + 1e-12) ** 0.25,
-        "shape": _nearly_unit(_packed(moments.root), moments.counts),
+        "size": Block((moments.variance + 1e-12) ** 0.25, "correlation"),
+        "shape": Block(_nearly_unit(_packed(moments.root), moments.counts), "correlation", "axes"),
     }
 
 

@@ -5,18 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from cbdtw_core.base.arrays import Floats, Ints, evenly
+from cbdtw_core.pipeline.describe.plus import tuning
 from cbdtw_core.pipeline.describe.plus.features import Features
 from cbdtw_core.pipeline.describe.plus.weights import Maps, distances, matched
 from cbdtw_core.pipeline.warp.local import Items
 
-_PAIRS, _DIRECTIONS, _LANDMARKS = 1500, 16, 1024
-_SHRINKAGE, _RIDGE = 0.2, 0.01
-BESIDE_VOTES = 0.2
-"""The weight of everything else, beside the votes."""
-_ENOUGH_TO_CHECK = 6
 
-
-class Lesson:
+class Discriminant:
     """Shrinkage LDA on the segments and on the wholes, then ridge regression from distances to class votes.
 
     It learns from the series at `members`, whose classes are `codes`. `aligned` are all the series' items
@@ -30,20 +25,22 @@ class Lesson:
         )
         everything = self.maps(features)
         items = [everything[member] for member in members]
-        self._landmarks = [items[k] for k in np.argsort(codes, kind="stable")[evenly(len(codes), _LANDMARKS)]]
+        self._landmarks = [
+            items[k] for k in np.argsort(codes, kind="stable")[evenly(len(codes), tuning.LANDMARKS)]
+        ]
         apart = distances(items, self._landmarks)
         self._width = apart.mean() + 1e-12
         nearness = np.exp(-apart / self._width)
         self._typical = nearness.mean(axis=0)
         nearness -= self._typical
-        ridge = nearness.T @ nearness + _RIDGE * np.eye(len(self._landmarks))
+        ridge = nearness.T @ nearness + tuning.RIDGE * np.eye(len(self._landmarks))
         self._votes = np.linalg.solve(ridge, nearness.T @ np.eye(codes.max() + 1)[codes])
 
     def __call__(self, items: Sequence[Items]) -> list[Items]:
         """Add the votes to items that have been through `maps`."""
         votes = (np.exp(-distances(items, self._landmarks) / self._width) - self._typical) @ self._votes
         return [
-            Items(BESIDE_VOTES * rows, np.append(BESIDE_VOTES * whole, vote))
+            Items(tuning.BESIDE_VOTES * rows, np.append(tuning.BESIDE_VOTES * whole, vote))
             for (rows, whole), vote in zip(items, votes, strict=True)
         ]
 
@@ -54,22 +51,22 @@ def is_learnable(codes: Ints) -> bool:
 
 
 def beats_chance(features: Features, aligned: Sequence[Items], members: Ints, codes: Ints) -> bool:
-    """Whether each half's lesson classifies the other half three standard errors above chance.
+    """Whether each half's model classifies the other half three standard errors above chance.
 
     Classes that are too small to halve get the benefit of the doubt.
     """
-    order = np.argsort(codes, kind="stable")[evenly(len(codes), _LANDMARKS)]
+    order = np.argsort(codes, kind="stable")[evenly(len(codes), tuning.LANDMARKS)]
     halves = order[::2], order[1::2]
-    if len(order) < _ENOUGH_TO_CHECK * (codes.max() + 1) or not all(
+    if len(order) < tuning.ENOUGH_TO_CHECK * (codes.max() + 1) or not all(
         is_learnable(codes[half]) for half in halves
     ):
         return True
     chance, right = np.sum((np.bincount(codes) / len(codes)) ** 2), 0
     needed = min(len(order) * chance + 3 * np.sqrt(len(order) * chance * (1 - chance)), len(order) - 1)
     for taught, tested in (halves, halves[::-1]):
-        lesson = Lesson(features, aligned, members[taught], codes[taught])
-        items = lesson.maps(features)
-        apart = distances(*(lesson([items[member] for member in members[half]]) for half in (tested, taught)))
+        model = Discriminant(features, aligned, members[taught], codes[taught])
+        items = model.maps(features)
+        apart = distances(*(model([items[member] for member in members[half]]) for half in (tested, taught)))
         right += int(np.sum(codes[taught][apart.argmin(axis=1)] == codes[tested]))
         if right > needed:
             return True
@@ -79,14 +76,14 @@ def beats_chance(features: Features, aligned: Sequence[Items], members: Ints, co
 def _segment_map(features: Features, aligned: Sequence[Items], members: Ints, codes: Ints) -> Floats:
     """LDA in which a class is the segments that warping matches between classmates."""
     a, b = np.nonzero(np.triu(codes[:, None] == codes, 1))
-    some = evenly(len(a), _PAIRS)
+    some = evenly(len(a), tuning.PAIRS)
     i, j = matched(aligned, features.starts, members[a[some]], members[b[some]])
     gaps = features.segments[i] - features.segments[j]
     values = np.concatenate([features.segments[features.starts[k] : features.starts[k + 1]] for k in members])
     within, total = gaps.T @ gaps / (2 * len(gaps)), np.cov(values.T, bias=True)
     whiten = np.linalg.inv(np.linalg.cholesky(_shrunk(within, total.diagonal())))
     ratios, directions = np.linalg.eigh(whiten @ (total - within) @ whiten.T)
-    return _faded(whiten.T @ directions[:, -_DIRECTIONS:], ratios[-_DIRECTIONS:], values)
+    return _faded(whiten.T @ directions[:, -tuning.DIRECTIONS :], ratios[-tuning.DIRECTIONS :], values)
 
 
 def _whole_map(values: Floats, codes: Ints) -> Floats:
@@ -106,8 +103,8 @@ def _whole_map(values: Floats, codes: Ints) -> Floats:
 
 def _shrunk(within: Floats, total: Floats) -> Floats:
     """Towards its diagonal, so that a few examples a class cannot make any direction look perfect."""
-    diagonal = _SHRINKAGE * (within.diagonal() + 0.02 * total) + 1e-3 * total.mean() + 1e-12
-    return (1 - _SHRINKAGE) * within + np.diag(diagonal)
+    diagonal = tuning.SHRINKAGE * (within.diagonal() + 0.02 * total) + 1e-3 * total.mean() + 1e-12
+    return (1 - tuning.SHRINKAGE) * within + np.diag(diagonal)
 
 
 def _faded(directions: Floats, ratios: Floats, values: Floats) -> Floats:

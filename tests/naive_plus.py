@@ -1,0 +1,103 @@
+"""CbDTW+ without labels, a series and a feature at a time, for up to four prepared channels."""
+
+from itertools import combinations, pairwise
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from tests import naive
+
+
+def packed(matrix):
+    return np.array([matrix[i, j] * (1 if i == j else 2**0.5) for i, j in np.ndindex(matrix.shape) if i <= j])
+
+
+def covariance(values):
+    return np.atleast_2d(np.cov(values.T, bias=True))
+
+
+def root(values):
+    variances, axes = naive.pca(values)
+    return axes.T @ np.diag(np.sqrt(variances)) @ axes
+
+
+def nearly_unit(vectors):
+    sizes = [np.linalg.norm(vector) for vector in vectors]
+    return [vector / (size + np.mean(sizes) / 2 + 1e-3) for vector, size in zip(vectors, sizes, strict=True)]
+
+
+def segment_blocks(y, bounds):
+    segments = [y[start:stop] - y.mean(axis=0) for start, stop in pairwise(bounds)]
+    place = [segment.mean(axis=0) for segment in segments]
+    size = [(segment.var(axis=0) + 1e-12) ** 0.25 for segment in segments]
+    shape = nearly_unit([packed(root(segment)) for segment in segments])
+    return place, nearly_unit(np.gradient(place, axis=0)), size, shape
+
+
+def segment_features(ys, cuts):
+    blocks = [segment_blocks(y, bounds) for y, bounds in zip(ys, cuts, strict=True)]
+    spreads = [np.sqrt(np.vstack(kind).var(axis=0).sum()) for kind in zip(*blocks, strict=True)]
+    weights = np.array([1, 1, 1, 0.7]) / spreads
+    return [
+        np.hstack([w * np.array(block) for w, block in zip(weights, each, strict=True)]) for each in blocks
+    ]
+
+
+def whole_features(ys):
+    width, levels = ys[0].shape[1], np.array([y.mean(axis=0) for y in ys])
+    levels = (levels - levels.mean(axis=0)) / np.sqrt(1 + levels.var(axis=0))
+    values = [covariance(y) for y in ys]
+    steps = [len(y) * sum(np.outer(step, step) for step in np.diff(y, axis=0)) for y in ys]
+
+    def logarithm(matrices, k):
+        floor = 0.03 * np.mean([matrix.diagonal() for matrix in matrices]) + 1e-6
+        axes, variances, _ = np.linalg.svd(matrices[k] + floor * np.eye(width))
+        return packed(axes @ np.diag(np.log(variances)) @ axes.T) / 2
+
+    def lead(k):
+        y = ys[k] - ys[k].mean(axis=0)
+        areas = [y[:-1, i] @ y[1:, j] - y[:-1, j] @ y[1:, i] for i, j in combinations(range(width), 2)]
+        return np.array(areas) * np.sqrt(width / (np.trace(values[k]) * np.trace(steps[k]) + 1e-6))
+
+    return [
+        np.concatenate([0.7 * levels[k], 0.5 * logarithm(values, k), 0.7 * logarithm(steps, k), lead(k)])
+        / np.sqrt(width)
+        for k in range(len(ys))
+    ]
+
+
+def totals(f, g, a, b):
+    return naive.cumulative(cdist(f[a], f[b]) + np.linalg.norm(g[a] - g[b]))
+
+
+def path(cumulative):
+    cells = [tuple(np.array(cumulative.shape) - 1)]
+    while cells[-1] != (0, 0):
+        i, j = cells[-1]
+        ways = [cell for cell in ((i - 1, j - 1), (i - 1, j), (i, j - 1)) if min(cell) >= 0]
+        cells.append(min(ways, key=lambda cell: cumulative[cell]))
+    return cells
+
+
+def agreement(values, gaps, count):
+    total, near = np.var(values, axis=0) + 1e-9, np.mean(np.square(gaps), axis=0) / 2 + 1e-9
+    weights = total / (near + (0.02 + 2 / count) * total)
+    return weights * np.sqrt(total.sum() / np.sum(total * weights**2))
+
+
+def distances(segmentations):
+    """The matrix for a collection of at most 128 series."""
+    pooled = np.vstack([each.values - each.values.mean(axis=0) for each in segmentations])
+    ys = [each.values / np.sqrt(pooled.var(axis=0).mean()) for each in segmentations]
+    f, g = segment_features(ys, [each.bounds for each in segmentations]), whole_features(ys)
+    everyone = range(len(ys))
+    near = [
+        (a, b)
+        for a in everyone
+        for b in sorted(set(everyone) - {a}, key=lambda b: totals(f, g, a, b)[-1, -1])[:8]
+    ]
+    gaps = [f[a][i] - f[b][j] for a, b in near for i, j in path(totals(f, g, a, b))]
+    f_weights = agreement(np.vstack(f), gaps, len(ys))
+    g_weights = agreement(g, [g[a] - g[b] for a, b in near], len(ys))
+    f, g = [each * f_weights for each in f], [each * g_weights for each in g]
+    return np.array([[totals(f, g, a, b)[-1, -1] for b in everyone] for a in everyone])
