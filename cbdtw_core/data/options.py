@@ -1,0 +1,150 @@
+"""The choices that settle what a file leaves open, and what each is called where the user stands."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from itertools import permutations
+from typing import Any, Literal
+
+from cbdtw_core.base.errors import InputError
+
+PEN_ROLES = ("x", "y", "pressure", "azimuth", "altitude")
+ROLES = ("channel", "time", "id", "label", "tag", *PEN_ROLES, "pen", "pen up", "ignore")
+"""What a table's column can be taken for. "pen" is 0 where the pen is lifted, and "pen up" is 1 there."""
+
+Place = Literal["python", "command", "app"]
+_place = ContextVar[Place]("place", default="python")
+
+
+@dataclass(frozen=True)
+class Option:
+    """One way to say how a file is read.
+
+    Attributes:
+        keyword: its name in Python, and its field of ReadOptions.
+        flag: its name in the command.
+        label: its control's label in the app.
+        help: what it settles.
+        values: what it can be, each with the app's name for it. Empty where any text will do.
+    """
+
+    keyword: str
+    flag: str
+    label: str
+    help: str
+    values: Mapping[Any, str] = field(default_factory=dict)
+
+
+_YES_OR_NO = {True: "Yes", False: "No"}
+_LAYOUTS = {
+    "samples,channels": "One row a sample",
+    "channels,samples": "One row a channel",
+    "series,samples": "One row a series",
+    "samples,series": "One column a series",
+} | {",".join(axes): " × ".join(axes) for axes in permutations(("series", "samples", "channels"))}
+_OPTIONS = (
+    Option("roles", "--role", "Role", "what a table's column is", {role: role for role in ROLES}),
+    Option("layout", "--layout", "Layout", "what the rows, the columns and any third axis are", _LAYOUTS),
+    Option("header", "--header", "Header", "whether the first row names the columns", _YES_OR_NO),
+    Option(
+        "decimal", "--decimal", "Decimal mark", "the mark before the decimals", {".": "Point", ",": "Comma"}
+    ),
+    Option("dayfirst", "--dayfirst", "Day first", "whether 01/02/2024 is in February", _YES_OR_NO),
+    Option("encoding", "--encoding", "Encoding", "the encoding of text that is not Unicode, such as cp1250"),
+    Option("sheet", "--sheet", "Sheet", "the sheet of a workbook, or the variable of an array file"),
+    Option(
+        "padded", "--padded", "Padded", "whether zeros pad a collection's series to one length", _YES_OR_NO
+    ),
+)
+OPTIONS = {option.keyword: option for option in _OPTIONS}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user chose among `OPTIONS`. None lets the file decide."""
+
+    roles: Mapping[str, str] = field(default_factory=dict)
+    layout: str | None = None
+    header: bool | None = None
+    decimal: str | None = None
+    dayfirst: bool | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    padded: bool | None = None
+
+    def __post_init__(self) -> None:
+        for option in _OPTIONS:
+            chosen = self.roles.values() if option.keyword == "roles" else [getattr(self, option.keyword)]
+            for value in chosen:
+                if option.values and value not in (None, *option.values):
+                    choices = ", ".join(map(repr, option.values))
+                    raise InputError(f"{named(option.keyword)} cannot be {value!r}. Choose among {choices}.")
+        try:
+            b"  ".decode(self.encoding or "utf-8", "ignore")
+        except (LookupError, TypeError, UnicodeError):
+            remedy = setting("encoding", "cp1250")
+            raise InputError(
+                f"There is no encoding called {self.encoding}. Name one, as in {remedy}."
+            ) from None
+
+    @property
+    def axes(self) -> list[str]:
+        """The axes that the layout names, in order."""
+        return self.layout.split(",") if self.layout else []
+
+
+class Question(InputError):
+    """Input with several readings. `option` is the keyword that settles it."""
+
+    option = ""
+
+
+def ask(cause: str, keyword: str, answers: Mapping[Any, str]) -> Question:
+    """The error for input with several readings. `answers` says when each value of the option is right.
+
+    >>> str(ask("1,234 has two readings.", "decimal", {",": "for decimals", ".": "for thousands"}))
+    "1,234 has two readings. Set decimal=',' for decimals, or decimal='.' for thousands."
+    """
+    remedies = [f"{setting(keyword, value)} {when}".strip() for value, when in answers.items()]
+    question = Question(f"{cause} Set {', or '.join(remedies)}.")
+    question.option = keyword
+    return question
+
+
+@contextmanager
+def worded_for(place: Place) -> Iterator[None]:
+    """Have the messages and notes that are made meanwhile name flags or controls, and not keywords."""
+    token = _place.set(place)
+    try:
+        yield
+    finally:
+        _place.reset(token)
+
+
+def named(keyword: str) -> str:
+    """What an option is called where the user stands."""
+    option = OPTIONS[keyword]
+    return {"python": keyword, "command": option.flag, "app": f"“{option.label}”"}[_place.get()]
+
+
+def setting(keyword: str, value: Any) -> str:
+    """An option with a value, worded to follow "Set".
+
+    >>> with worded_for("command"):
+    ...     setting("header", False), setting("roles", {"Batch no": "ignore"})
+    ('--no-header', "--role 'Batch no=ignore'")
+    """
+    option, place = OPTIONS[keyword], _place.get()
+    if place == "python":
+        return f"{keyword}={value!r}"
+    if keyword == "roles":
+        if place == "app":
+            return " and ".join(f"the {named(keyword)} of {name} to {role}" for name, role in value.items())
+        return " ".join(f"{option.flag} {shlex.quote(f'{name}={role}')}" for name, role in value.items())
+    if place == "app":
+        return f"{named(keyword)} to “{option.values.get(value, value)}”"
+    if isinstance(value, bool):
+        return option.flag if value else option.flag.replace("--", "--no-")
+    return f"{option.flag} {shlex.quote(value)}"
