@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field, replace
+from datetime import UTC, tzinfo
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +13,14 @@ from numpy.typing import ArrayLike
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.data import time as times
+from cbdtw_core.data.gaps import mend
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+_BREAKS_NAMED = 3
+_BREAK = "Nothing is computed across"
 ROLES = ("channel", "time", "id", "label", "pen", "ignore")
 """What a table's column can be taken for. "pen" is the pen state: 0 where the pen is lifted."""
 
@@ -29,15 +38,19 @@ class Series:
     """Samples of one or more channels, in time order.
 
     Attributes:
-        values: samples × channels, float64, finite and read-only. Short gaps (NaN) are interpolated.
+        values: samples × channels, float64, finite and read-only. Short gaps (NaN) are interpolated, and
+            the rows of a long one are left out.
         channels: a name for each column; "channel 1", "channel 2", … where the source has none.
         name: what messages and figures call the series.
         label: its class, or None where it has none (a forgery).
-        time: a time for each sample, or None. Measures treat samples as evenly spaced.
+        time: a number for each sample, or None. Dates and durations may be given, and become seconds.
         notes: what was done to the input, a sentence each.
         strokes: for pen data, the first sample of each stroke; None for anything else.
         writer: for a signature, the writer whom it belongs to or imitates.
         columns: the source table's columns with their roles, where it was a table.
+        time_unit: "date" for seconds since 1970; "s", "ms" or another of `time.UNITS`; "" if it is not known.
+        time_zone: where dates are shown, if they came with a zone.
+        breaks: the first sample after each long gap or outage. Gaps in the times are found unasked.
 
     >>> Series([[0, 1], [np.nan, 3], [2, 5]], channels=("x", "y")).values[:, 0]
     array([0., 1., 2.])
@@ -52,6 +65,9 @@ class Series:
     strokes: Ints | None = None
     writer: str | None = None
     columns: tuple[Column, ...] = ()
+    time_unit: str = ""
+    time_zone: tzinfo | None = None
+    breaks: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
     def __post_init__(self) -> None:
         values = _as_matrix(self.values, self.name)
@@ -61,23 +77,177 @@ class Series:
                 f"{self.name} has {values.shape[1]} channels, named {', '.join(channels)}. "
                 "Give each channel one name of its own."
             )
-        if self.time is not None and len(self.time) != len(values):
-            raise InputError(
-                f"{self.name} has {len(values)} samples but {len(self.time)} times. Give one each."
-            )
-        notes = tuple(self.notes)
+        self._set(
+            values=values,
+            channels=channels,
+            label=label_text(self.label),
+            notes=tuple(note for note in self.notes if not note.startswith(_BREAK)),
+            strokes=None
+            if self.strokes is None
+            else _starts(self.strokes, "strokes", len(values), self.name),
+            breaks=_starts(self.breaks, "breaks", len(values), self.name)[1:],
+        )
+        if self.time is not None:
+            self._check_time()
         if not np.abs(values).max() <= limits.MAX_MAGNITUDE:
             _refuse_huge(values, channels, self.name)
-            notes += _fill_gaps(values, channels, self.name)
-        values.flags.writeable = False
-        label = label_text(self.label)
-        strokes = None if self.strokes is None else _as_strokes(self.strokes, len(values), self.name)
-        checked = {"values": values, "channels": channels, "notes": notes, "label": label, "strokes": strokes}
-        for field, value in checked.items():
-            object.__setattr__(self, field, value)
+            self._mend()
+        # A pen that rests or is lifted has not stopped recording.
+        if self.time is not None and self.strokes is None and times.runs_forward(self.time):
+            self._set(breaks=np.union1d(self.breaks, times.long_steps(np.diff(self.time)) + 1))
+        if self.breaks.size:
+            self._set(notes=(*self.notes, self._breaks_note()))
+        self.values.flags.writeable = False
+
+    def _set(self, **fields: Any) -> None:
+        vars(self).update(fields)
+
+    def _check_time(self) -> None:
+        time, unit, zone = times.as_times(self.time, self.name)
+        if len(time) != len(self):
+            raise InputError(f"{self.name} has {len(self)} samples but {len(time)} times. Give one each.")
+        if self.time_unit not in times.UNITS:
+            known = ", ".join(filter(None, times.UNITS))
+            raise InputError(f"time_unit cannot be {self.time_unit!r}. Choose among {known}.")
+        time.flags.writeable = False
+        self._set(time=time, time_unit=unit or self.time_unit, time_zone=zone or self.time_zone)
+
+    def _mend(self) -> None:
+        values, rows, outages, notes = mend(
+            self.values, self.channels, self.name, self.time, self.time_unit, self.starts
+        )
+        if len(rows) < len(self):
+            # Without times, the rows' own numbers say where the samples were.
+            time, unit = (rows * 1.0, "sample") if self.time is None else (self.time[rows], self.time_unit)
+            self._set(time=time, time_unit=unit, breaks=_among(self.breaks, rows))
+            if self.strokes is None:
+                self._set(breaks=np.union1d(self.breaks, outages))
+            else:
+                self._set(strokes=np.union1d(np.append(0, outages), _among(self.strokes, rows)))
+        self._set(values=values, notes=self.notes + notes)
+
+    def _breaks_note(self) -> str:
+        named = [
+            f"from {self.when(k - 1)} to {self.when(k)}"
+            + (f" ({times.duration_text(gap, self.time_unit)})" if gap > 0 and self.is_timed else "")
+            for k in self.breaks[:_BREAKS_NAMED]
+            for gap in [0 if self.time is None else self.time[k] - self.time[k - 1]]
+        ]
+        if len(self.breaks) == 1:
+            return f"{_BREAK} the break, a gap {named[0]}."
+        more = "; …" if len(self.breaks) > _BREAKS_NAMED else "."
+        return f"{_BREAK} the {len(self.breaks):,} breaks, gaps {'; '.join(named)}{more}"
 
     def __len__(self) -> int:
         return len(self.values)
+
+    __iter__ = None
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        """One object, not a sequence: an array of Series keeps their names and times."""
+        holder = np.empty((), object)
+        holder[()] = self
+        return holder
+
+    def __getitem__(self, part: slice) -> "Series":
+        """The samples at these positions, with their times, strokes and breaks."""
+        if not isinstance(part, slice):
+            raise TypeError("A Series takes a slice, such as a[100:300]. Its numbers are in .values.")
+        if part.step is not None and part.step < 1:
+            raise InputError("A series runs forward in time. Give a step of 1 or more.")
+        return self._rows(np.arange(*part.indices(len(self))))
+
+    def between(self, start: Any = None, stop: Any = None) -> "Series":
+        """The samples from one time to another, both included: dates, or numbers in the unit of `.time`.
+
+        >>> Series(np.arange(9), time=np.arange(9) / 2).between(1, 2).values.ravel()
+        array([2., 3., 4.])
+        """
+        if self.time is None:
+            raise InputError(f"{self.name} has no times. Slice it by position, as in a[100:300].")
+        low, high = (
+            end if moment is None else times.as_number(moment, self.time_unit, self.time_zone, self.time[0])
+            for moment, end in ((start, -np.inf), (stop, np.inf))
+        )
+        slack = 4 * np.spacing(np.abs(self.time).max())
+        return self._rows(np.flatnonzero((self.time >= low - slack) & (self.time <= high + slack)))
+
+    def _rows(self, rows: Ints) -> "Series":
+        if len(rows) < limits.MIN_SAMPLES:
+            first, last = self.times_at([0, len(self) - 1])
+            raise InputError(
+                f"That part of {self.name} has {len(rows)} samples, and a series needs {limits.MIN_SAMPLES}. "
+                f"Choose more of its {len(self):,}, which run from {first} to {last}."
+            )
+        return replace(
+            self,
+            values=self.values[rows],
+            time=None if self.time is None else self.time[rows],
+            strokes=None if self.strokes is None else _among(self.strokes, rows),
+            breaks=_among(self.breaks, rows),
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each sample, indexed by its time. Pen data also has a column that numbers the strokes."""
+        import pandas as pd
+
+        index = pd.RangeIndex(len(self), name=None) if self.time is None else pd.Index(self.time, name="time")
+        if self.time is not None and self.time_unit == "date":
+            index = pd.DatetimeIndex(times.as_dates(self.time, None), name="time")
+            index = index.tz_localize(UTC).tz_convert(self.time_zone) if self.time_zone else index
+        frame = pd.DataFrame(self.values, index, list(self.channels), copy=True)
+        if self.strokes is not None and "stroke" not in self.channels:
+            frame["stroke"] = np.searchsorted(self.strokes, np.arange(len(self)), side="right")
+        return frame
+
+    def times_at(self, positions: ArrayLike) -> np.ndarray:
+        """The times of the samples at or next after these positions; past the end, of the last.
+
+        They are datetime64 for dates, otherwise numbers as in `.time`, or the positions if there is none.
+        """
+        samples = np.ceil(np.asarray(positions) - 1e-9).astype(np.int64).clip(0, len(self) - 1)
+        if self.time is None:
+            return samples
+        return times.as_dates(self.time[samples], self.time_zone) if self.is_dated else self.time[samples]
+
+    def when(self, position: float) -> str:
+        """`times_at` one position, in words. A pen's clock starts when it first touches down.
+
+        >>> Series([1, 2, 3], time=np.arange("2026-03", "2026-06", dtype="M8[M]")).when(1)
+        '2026-04-01'
+        """
+        moment = self.times_at(position)
+        if self.time is None or not self.is_timed:
+            return f"sample {int(moment)}"
+        if self.is_dated:
+            precision = times.date_precision(self.times_at(np.append(np.arange(20), position)))
+            return str(np.datetime_as_string(moment, precision)).replace("T", " ")
+        if self.is_pen and (seconds := times.UNITS[self.time_unit]):
+            return f"{(moment - self.time[0]) * seconds:.2f} s"
+        return f"{moment:.12g} {self.time_unit}" if self.time_unit else f"time {moment:.12g}"
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether it has times that are more than the numbers of its rows."""
+        return self.time is not None and self.time_unit != "sample"
+
+    @property
+    def is_dated(self) -> bool:
+        return self.time is not None and self.time_unit == "date"
+
+    @property
+    def starts(self) -> Ints:
+        """The first sample of each stretch that a line may join: 0, the breaks and the strokes."""
+        if self.strokes is None:
+            return np.append(0, self.breaks)
+        return np.union1d(self.strokes, self.breaks) if self.breaks.size else self.strokes
+
+    @cached_property
+    def pace(self) -> times.Pace | None:
+        """How it was sampled, if its times tell."""
+        if self.time is None or not self.is_timed:
+            return None
+        return times.pace(self.time, self.time_unit, self.starts)
 
     def __repr__(self) -> str:
         return f"<Series {self.name!r}: {len(self)} samples × {len(self.channels)} channels>"
@@ -153,13 +323,20 @@ def stroke_starts(state: Floats) -> tuple[Ints, tuple[str, ...]]:
     return starts, (f"{airborne} samples with the pen in the air are kept.",) if airborne > 1 else ()
 
 
-def _as_strokes(strokes: ArrayLike, samples: int, name: str) -> Ints:
-    starts = np.asarray(strokes)
-    if starts.size and (starts.dtype.kind not in "iu" or starts.min() < 0 or starts.max() >= samples):
+def _starts(given: ArrayLike, what: str, samples: int, name: str) -> Ints:
+    starts = np.asarray(given)
+    if not starts.size:
+        return np.zeros(1, np.int64)
+    if starts.dtype.kind not in "iu" or starts.min() < 0 or starts.max() >= samples:
         raise InputError(
-            f"{name} has strokes that start at no sample. Give whole numbers from 0 to {samples - 1}."
+            f"{name} has {what} that start at no sample. Give whole numbers from 0 to {samples - 1}."
         )
     return np.union1d([0], starts).astype(np.int64)
+
+
+def _among(starts: Ints, rows: Ints) -> Ints:
+    """Where stretches begin, past the first, when only these rows are kept."""
+    return np.flatnonzero(np.diff(np.searchsorted(starts, rows, side="right"))) + 1
 
 
 def _as_matrix(values: ArrayLike, name: str) -> Floats:
@@ -191,25 +368,3 @@ def _refuse_huge(values: Floats, channels: tuple[str, ...], name: str) -> None:
             f"{name} has {kind} in {channels[column]}, sample {row + 1}. "
             "Correct it, or leave it empty to have it interpolated."
         )
-
-
-def _fill_gaps(values: Floats, channels: tuple[str, ...], name: str) -> tuple[str, ...]:
-    """Interpolate short runs of NaN in place, and say where."""
-    longest = max(limits.MAX_GAP_SAMPLES, int(limits.MAX_GAP_SHARE * len(values)))
-    filled = []
-    for channel, column in zip(channels, values.T, strict=True):
-        missing = np.isnan(column)
-        if missing.all():
-            raise InputError(f"{name} has no values in {channel}: it is empty. Remove or ignore that column.")
-        if not missing.any():
-            continue
-        starts, stops = np.flatnonzero(np.diff(missing, prepend=False, append=False)).reshape(-1, 2).T
-        worst = np.argmax(stops - starts)
-        if stops[worst] - starts[worst] > longest:
-            raise InputError(
-                f"{name} has no values in {channel} from sample {starts[worst] + 1} to {stops[worst]}; gaps "
-                f"of up to {longest} are interpolated. Fill the gap, cut those rows or ignore that column."
-            )
-        column[missing] = np.interp(np.flatnonzero(missing), np.flatnonzero(~missing), column[~missing])
-        filled.append(f"{missing.sum()} in {channel}")
-    return (f"Missing values were interpolated: {', '.join(filled)}.",)

@@ -18,7 +18,7 @@ from cbdtw_core.data.series import Series
         ([[1, 2], [3], [4, 5]], "not a table"),
         ([1, np.inf, 3], "infinite value in channel 1, sample 2"),
         ([np.nan] * 3, "empty"),
-        ([1, *[np.nan] * 4, 2], "from sample 2 to 5"),
+        ([1, *[np.nan] * 4, 2], "only 2 samples with a value in every channel"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
