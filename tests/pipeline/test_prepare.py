@@ -90,7 +90,7 @@ def test_a_mouse_drawing_meets_a_tablet_on_x_and_y():
         ({"difference": "log"}, "only positive"),
         ({"derived": ["speed"]}, "need pen data"),
         ({"channels": ["z"]}, "no channel called z"),
-        ({"measure": "dwt"}, "Choose among cbdtw"),
+        ({"measure": "dwt"}, "Choose among auto"),
         ({"segments": 0}, "whole number"),
         ({"segments": 2.5}, "whole number"),
         ({"channels": []}, "at least one"),

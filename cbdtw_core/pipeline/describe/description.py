@@ -56,6 +56,11 @@ class Description(ABC, Generic[P]):
     def working(self, a: P, b: P, i: int, j: int) -> str:
         """The sum, in LaTeX, that gives the local distance between item i of `a` and item j of `b`."""
 
+    @property
+    def learned(self) -> bool:
+        """Whether labels have changed it."""
+        return False
+
     def examples(self) -> list[Items]:
         """The examples' items, where fitting has all but worked them out; otherwise none."""
         return []

@@ -32,4 +32,4 @@ class ResampledSamples(Samples):
         self._length = describing.length
 
     def __call__(self, pieces: Sequence[Prepared]) -> list[Items]:
-        return [Items(resample(piece.values, self._length)) for piece in pieces]
+        return [Items(resample(piece.values, self._length, piece.breaks)) for piece in pieces]

@@ -1,37 +1,18 @@
-"""Which channels are compared: the recorded ones that are chosen, and those derived from them."""
-
-from collections.abc import Sequence
+"""The channels that are derived from the recorded ones."""
 
 import numpy as np
 
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.data.pens import POSITION
 from cbdtw_core.data.series import Series
-
-# A device records each of these groups or fills it with a constant: a mouse has neither.
-_PEN_SENSORS = (("pressure",), ("azimuth", "altitude"))
-
-
-def unrecorded(series: Series) -> set[str]:
-    """The pen channels that the device did not measure."""
-    if not series.is_pen:
-        return set()
-    moves = dict(zip(series.channels, (series.values != series.values[0]).any(axis=0).tolist(), strict=True))
-    idle = (group for group in _PEN_SENSORS if not any(moves.get(channel) for channel in group))
-    return {channel for group in idle for channel in group if channel in moves}
-
-
-def shared_channels(members: Sequence[Series]) -> tuple[str, ...]:
-    """The channels that every series has and really recorded, in the first one's order."""
-    shared = set.intersection(*(set(series.channels) - unrecorded(series) for series in members))
-    return tuple(channel for channel in members[0].channels if channel in shared)
 
 
 def derive(
     series: Series, values: Floats, channels: tuple[str, ...], derived: tuple[str, ...]
 ) -> tuple[Floats, tuple[str, ...], Floats]:
     """Append the derived channels. Also returns their names, and the size of what each channel was made from."""
-    source, sources = (series.select(("x", "y")), ("x", "y")) if series.is_pen else (values, channels)
+    source, sources = (series.select(POSITION), POSITION) if series.is_pen else (values, channels)
     rates, reach = velocity(source, series), np.abs(source).max(axis=0)
     columns, names, sizes = [values], list(channels), [np.abs(values).max(axis=0)]
     if not series.is_pen and derived != ("velocity",):
@@ -51,11 +32,9 @@ def derive(
 
 
 def velocity(values: Floats, series: Series) -> Floats:
-    """The mean of the step into a sample and the step out of it. A jump between strokes is not a step."""
+    """The mean of the step into a sample and the step out of it. A lift or a break is not a step."""
     steps = np.diff(values, axis=0, prepend=values[:1], append=values[-1:])
     real = np.ones((len(steps), 1))
-    real[[0, -1]] = 0
-    if series.strokes is not None:
-        real[series.strokes] = 0
+    real[series.starts] = real[-1] = 0
     steps *= real
     return (steps[:-1] + steps[1:]) / np.maximum(real[:-1] + real[1:], 1)

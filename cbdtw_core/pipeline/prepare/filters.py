@@ -1,11 +1,11 @@
 """Smoothing and differencing, channel by channel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
 
 _WINDOWS: dict[str, Callable[[Any, int], Any]] = {
@@ -14,14 +14,16 @@ _WINDOWS: dict[str, Callable[[Any, int], Any]] = {
 }
 
 
-def smooth(values: Floats, smoothing: str, span: int) -> Floats:
-    """Smooth each column of samples × channels, looking only backwards in time.
+def smooth(values: Floats, smoothing: str, span: int, breaks: Ints | Sequence[int] = ()) -> Floats:
+    """Smooth each column of samples × channels, looking only backwards in time, and not past a break.
 
     >>> smooth(np.array([[0.0], [2.0], [4.0]]), "moving-average", 2).ravel()
     array([0., 1., 3.])
     """
     if smoothing == "none":
         return values
+    if len(breaks):
+        return np.vstack([smooth(stretch, smoothing, span) for stretch in np.split(values, breaks)])
     import pandas as pd
 
     window = _WINDOWS[smoothing](pd.DataFrame(values - values[0]), span)

@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from math import sqrt
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
 from cbdtw_core.base import limits
-from cbdtw_core.base.arrays import Floats, Ints
+from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.compute.jit import kernel
 from cbdtw_core.compute.pca import NO_VARIANCE
+from cbdtw_core.data.pens import compared_channels, shared_channels, unrecorded
 from cbdtw_core.data.series import Series
-from cbdtw_core.pipeline.prepare.channels import derive, shared_channels, unrecorded
+from cbdtw_core.pipeline.prepare.channels import derive
 from cbdtw_core.pipeline.prepare.filters import logarithm, smooth
+from cbdtw_core.pipeline.prepare.grid import Grid
+from cbdtw_core.pipeline.prepare.prepared import Prepared
 
 CONSTANT = 1e-13
 """A channel whose deviation is under this share of its magnitude does not move.
@@ -34,35 +38,14 @@ class Steps(NamedTuple):
     scaling: str = "none"
 
 
-class Prepared(NamedTuple):
-    """A series as the measures see it. `floor` is the variance that rounding alone could have put there."""
-
-    series: Series
-    values: Floats
-    channels: tuple[str, ...]
-    floor: float
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self.series.notes
-
-    @property
-    def samples(self) -> Floats:
-        """Where each prepared value lies among the recorded samples: differencing costs the first."""
-        return np.arange(len(self.series) - len(self.values), len(self.series), dtype=float)
-
-    def place(self, bounds: Ints, length: int) -> Floats:
-        """Where cuts in a copy resampled to `length` lie among the recorded samples."""
-        first, last = len(self.series) - len(self.values), len(self.series) - 1
-        return first + (bounds - 0.5).clip(0, length - 1) * (last - first) / (length - 1)
-
-
 class _Filtered(NamedTuple):
     values: Floats
     channels: tuple[str, ...]
     mean: Floats
     deviation: Floats
     magnitude: Floats
+    moved: Floats | None
+    notes: tuple[str, ...]
 
 
 class Preparation:
@@ -71,6 +54,8 @@ class Preparation:
     Attributes:
         channels: the names of the prepared channels.
         rank: how many dimensions the prepared stored series span between them.
+        length: their median length.
+        grid: puts any series on their even grid in time.
         notes: what was decided for all of them.
     """
 
@@ -82,7 +67,9 @@ class Preparation:
         self.notes: tuple[str, ...] = ()
         if steps.channels is None and all(series.is_pen for series in stored):
             self._keep_shared(stored)
+        self.grid = Grid(stored)
         filtered = [self._filter(series) for series in stored]
+        self.length = int(median(len(each.values) for each in filtered))
         self.channels = filtered[0].channels
         self._centre, self._divisor = _pooled(filtered)
         scatter = np.zeros((len(self.channels),) * 2)
@@ -103,14 +90,13 @@ class Preparation:
             centre, divisor = self._scale(filtered)
             values -= centre
             values /= divisor
-        return Prepared(series, values, self.channels, self._floor(filtered))
+        return Prepared(series, values, self.channels, self._floor(filtered), filtered.moved, filtered.notes)
 
     def _keep_shared(self, stored: Sequence[Series]) -> None:
         """Compare a mouse with a tablet on what both measured."""
-        if any(set(series.channels) != set(self._recorded) for series in stored):
-            return
-        shared = shared_channels(stored)
-        if left_out := [channel for channel in self._recorded if channel not in shared]:
+        shared = compared_channels(stored)
+        everything = dict.fromkeys(channel for series in stored for channel in series.channels)
+        if left_out := [channel for channel in everything if channel not in shared]:
             self._recorded = shared
             self.notes = (f"Left out {', '.join(left_out)}, which not every signature recorded.",)
 
@@ -123,7 +109,12 @@ class Preparation:
 
     def _filter(self, series: Series) -> _Filtered:
         steps, channels = self._steps, self._recorded
-        if channels == self._model.channels and steps.channels is None:
+        series, moved, notes = self.grid(series)
+        if (
+            channels == self._model.channels
+            and steps.channels is None
+            and not (series.is_pen and self._model.is_pen)
+        ):
             values = series.matched(channels, self._model.name).copy()
         elif series.is_named or not self._model.is_named:
             values = series.select(channels)
@@ -139,15 +130,17 @@ class Preparation:
                     "would differ. Read both from pen files, or give both a pen state."
                 )
             values, channels, sizes = derive(series, values, channels, steps.derived)
-        values = smooth(values, steps.smoothing, steps.span)
+        values = smooth(values, steps.smoothing, steps.span, series.breaks)
         if steps.difference == "log":
             values, sizes = logarithm(values, channels, series.name), np.ones(len(channels))
         if steps.difference != "none":
-            limits.check_shape(f"{series.name}, once differenced,", len(values) - 1, 1)
-            values, sizes = np.diff(values, axis=0), np.maximum(sizes, np.abs(values).max(axis=0))
+            kept = np.delete(np.arange(len(values)), np.append(0, series.breaks))
+            limits.check_shape(f"{series.name}, once differenced,", len(kept), 1)
+            values, sizes = values[kept] - values[kept - 1], np.maximum(sizes, np.abs(values).max(axis=0))
+            moved = kept.astype(float) if moved is None else moved[kept]
         mean, deviation = np.empty(len(channels)), np.empty(len(channels))
         _settle(values, mean, deviation, sizes)
-        return _Filtered(values, channels, mean, deviation, sizes)
+        return _Filtered(values, channels, mean, deviation, sizes, moved, notes)
 
     def _scale(self, filtered: _Filtered) -> tuple[Floats | float, Floats | float]:
         """What is subtracted from each channel, and what it is then divided by."""

@@ -122,7 +122,7 @@ class Cutter:
     def _start(self, length: int) -> _Problem:
         cutting = self._cutting
         # Departures from the first sample keep their precision however large the offset is.
-        values = resample(self._prepared.values - self._prepared.values[0], length)
+        values = resample(self._prepared.values - self._prepared.values[0], length, self._prepared.breaks)
         cost = COSTS[cutting.cost](values, cutting.components, self._prepared.floor)
         return _Problem(values, cost, SEGMENTERS[cutting.segmenter].start(values, cost, cutting))
 
@@ -137,7 +137,7 @@ def _describe(
     prepared: Prepared, departures: Floats, bounds: Ints, components: int, cost: float, notes: tuple[str, ...]
 ) -> Segmentation:
     means, axes, variances, totals = analyse(departures, components, bounds, prepared.floor)
-    origin, notes = prepared.values[0], prepared.series.notes + notes
+    origin, notes = prepared.values[0], prepared.notes + notes
     return Segmentation(
         prepared, departures + origin, bounds, cost, means + origin, axes, variances, totals, notes
     )

@@ -1,16 +1,21 @@
 """A series cut into segments, each with its PCA model."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cbdtw_core.base.arrays import Floats, Ints
+from cbdtw_core.base.tabular import Tabular
 from cbdtw_core.data.series import Series
-from cbdtw_core.pipeline.prepare import Prepared
+from cbdtw_core.pipeline.prepare import Prepared, resampled_breaks
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Segmentation:
+class Segmentation(Tabular):
     """c segments of a series of d channels, each with p principal axes.
 
     Attributes:
@@ -51,6 +56,21 @@ class Segmentation:
         return self.prepared.place(self.bounds, len(self.values))
 
     @property
+    def given(self) -> Ints:
+        """The bounds among the samples as given: segment k is series[given[k]:given[k + 1]]."""
+        return self.prepared.given(self.bounds, len(self.values))
+
+    @property
+    def times(self) -> np.ndarray:
+        """When each segment begins, and the last one ends: dates, numbers as in `.time`, or positions."""
+        return self.series.times_at(self.given)
+
+    @property
+    def breaks(self) -> Ints:
+        """The first of the `values` after each break."""
+        return resampled_breaks(self.prepared.breaks, len(self.prepared.values), len(self.values))
+
+    @property
     def shares(self) -> Floats:
         """c × p: the share of each segment's variance that each axis explains."""
         return self.variances / (self.totals + (self.totals == 0))[:, None]
@@ -61,6 +81,18 @@ class Segmentation:
         lengths = np.diff(self.bounds)
         total = lengths @ self.totals
         return float(lengths @ self.variances.sum(axis=1) / total) if total else 1.0
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row a segment: its samples as given, when it begins and ends, and each axis' share of its variance."""
+        import pandas as pd
+
+        starts, stops = self.given[:-1], self.given[1:]
+        columns: dict[str, np.ndarray] = {"start": starts, "stop": stops}
+        if self.series.time is not None:
+            columns["begins"] = self.series.times_at(starts)
+            columns["ends"] = self.series.times_at(np.maximum(stops - 1, starts))
+        columns |= {f"axis {rank + 1} explains": shares for rank, shares in enumerate(self.shares.T)}
+        return pd.DataFrame(columns).rename_axis("segment")
 
     def points(self, segment: int) -> Floats:
         """The samples of one segment."""

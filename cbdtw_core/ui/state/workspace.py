@@ -11,6 +11,7 @@ from cbdtw_core.base.errors import InputError
 from cbdtw_core.base.settings import Settings
 from cbdtw_core.compute.cache import Cache
 from cbdtw_core.data.dataset import Dataset
+from cbdtw_core.data.pens import shared_channels
 from cbdtw_core.data.readers import read_dataset, read_series
 from cbdtw_core.data.samples import SAMPLES, load_sample
 from cbdtw_core.data.series import Series
@@ -19,7 +20,6 @@ from cbdtw_core.pipeline.fit import Fit
 from cbdtw_core.pipeline.measures import MEASURES
 from cbdtw_core.pipeline.pieces import Pieces
 from cbdtw_core.pipeline.prepare import Preparation
-from cbdtw_core.pipeline.prepare.channels import shared_channels
 from cbdtw_core.pipeline.stages import unscaled_steps
 
 T = TypeVar("T")

@@ -5,10 +5,10 @@ import streamlit as st
 from cbdtw_core.analyses.retrieval.estimate import all_pairs_seconds
 from cbdtw_core.analyses.verification.score import REFERENCES, Verifier, trial, writers
 from cbdtw_core.base.settings import Settings
+from cbdtw_core.data.pens import shared_channels
 from cbdtw_core.figures.base import GOOD
 from cbdtw_core.figures.collection import populations_figure, thumbnail
 from cbdtw_core.pipeline.pieces import Pieces
-from cbdtw_core.pipeline.prepare.channels import shared_channels
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.widgets import show, work
