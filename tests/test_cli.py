@@ -31,15 +31,33 @@ def run(capsys, tmp_path, monkeypatch):
 
 
 def test_align_takes_the_settings(run):
-    settings = cb.Settings.paper(
-        segments=7, window="band", radius=1, channels=("x", "y"), derived=("speed",), open_ends=True
-    )
+    settings = cb.Settings.paper(segments=7, window="band", radius=1, channels=("x", "y"), derived=("speed",))
     expected = cb.align(*SIGNATURES[:2], settings)
-    line = "align a.txt b.txt --paper --segments 7 --window band --radius 1 --channels x,y --derived speed --open-ends"
+    line = "align a.txt b.txt --paper --segments 7 --window band --radius 1 --channels x,y --derived speed"
     printed = json.loads(run(f"{line} --json")[1])
     assert (printed["distance"], printed["path"]) == (expected.distance, expected.path.tolist())
     assert cb.Settings(**printed["settings"]) == settings
     assert f"{expected.distance:.6g}" in run(line)[1]
+
+
+def test_distance_prints_one_number(run):
+    assert float(run("distance a.txt b.txt --measure dtw")[1]) == cb.distance(*SIGNATURES[:2], measure="dtw")
+
+
+def test_a_sample_gets_the_settings_that_the_app_gives_it(run):
+    def chosen(flags):
+        printed = json.loads(run(f"evaluate process --json {flags}")[1])
+        return printed["settings"]["cost"], printed["settings"]["segments"], printed["notes"]
+
+    assert chosen("") == ("q", 4, [])
+    assert chosen("--segments 3") == ("q", 3, [])
+    assert chosen("--measure spca") == ("t2", 20, [])
+
+
+def test_a_thinned_sweep_offers_the_score_that_comes_back(run):
+    best = json.loads(run("sweep basic-motions --counts 3 --most 20 --json")[1])
+    scored = cb.evaluate(cb.load_sample("basic-motions"), cb.Settings(**best["settings"]))
+    assert best["results"][0]["mAP"] == scored.mean_average_precision
 
 
 def test_align_takes_the_reading_options(run, tmp_path):
@@ -113,5 +131,5 @@ def test_pairwise_never_overwrites_its_input(run, tmp_path):
 
 def test_importing_the_library_loads_nothing_heavy():
     heavy = "{'streamlit', 'plotly', 'sklearn', 'statsmodels', 'pandas'}"
-    code = f"import sys, cbdtw_core; print({heavy} & set(sys.modules))"
+    code = f"import sys, cbdtw_core as cb; cb.Index([[0, 1, 2]] * 2); print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -1,15 +1,20 @@
 """The options for the settings, which come from Settings itself."""
 
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
+from pathlib import Path
 from typing import Any
 
 import cbdtw_core as cb
 from cbdtw_core.base.settings import CHOICES, FIELDS, LISTS
+from cbdtw_core.data.samples import SAMPLES
+from cbdtw_core.pipeline.measures import in_effect
 
 
 def add(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("settings")
-    group.add_argument("--paper", action="store_true", help="start from the paper's settings: no scaling")
+    group.add_argument(
+        "--paper", action="store_true", help="start from the paper's settings: CbDTW, with no scaling"
+    )
     for name, field in FIELDS.items():
         help = field.metadata["help"] + (
             "" if field.default in (None, (), False) else f" Default: {field.default}."
@@ -25,8 +30,14 @@ def add(parser: ArgumentParser) -> None:
 
 
 def settings(options: Namespace) -> cb.Settings:
+    """The settings that were given, over the paper's or else over those that suit a sample, as in the app."""
     given = {name: value for name, value in vars(options).items() if name in FIELDS}
-    return cb.Settings.paper(**given) if options.paper else cb.Settings(**given)
+    if options.paper:
+        return cb.Settings.paper(**given)
+    name, asked = getattr(options, "data", ""), cb.Settings(**given)
+    if name not in SAMPLES or Path(name).exists():
+        return asked
+    return in_effect(asked.but(**{**SAMPLES[name].settings, **given})).but(**given)
 
 
 def names(text: str) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from typing import NoReturn
 from cbdtw_core import __version__
 
 COMMANDS = {
+    "distance": "Print the distance between two series.",
     "align": "Align two series.",
     "search": "Find a series' nearest neighbours in a collection.",
     "pairwise": "Write the distance between each two series of a collection.",

@@ -24,7 +24,7 @@ def pair_report(alignment: Alignment, distances: Mapping[str, float], code: str)
         html.figure("Warping path", matrix_figure(alignment), captions.CUMULATIVE),
     ]
     if alignment.parts:
-        parts.append(_figure("Parts of the distance", parts_figure(alignment), captions.PARTS))
+        parts.append(html.figure("Parts of the distance", parts_figure(alignment), captions.PARTS))
     return html.page(
         f"{a.name} and {b.name}, aligned by {title(alignment.settings)}", parts, alignment.notes, code
     )

@@ -1,15 +1,15 @@
 """A measure fitted to some stored series: their pieces, a description of those, and a rule for pairing."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
 from cbdtw_core.base import limits
-from cbdtw_core.base.arrays import Floats, evenly
+from cbdtw_core.base.arrays import Floats, Ints, evenly
 from cbdtw_core.base.settings import Settings
 from cbdtw_core.compute.cache import Cache
 from cbdtw_core.compute.parallel import Progress, quietly, within
@@ -17,6 +17,7 @@ from cbdtw_core.data.series import Series
 from cbdtw_core.pipeline import stages
 from cbdtw_core.pipeline.alignment import Alignment
 from cbdtw_core.pipeline.describe.description import Description, Piece
+from cbdtw_core.pipeline.folds import FOLDS, NO_FOLD, deal
 from cbdtw_core.pipeline.measures import Measure, description_kind
 from cbdtw_core.pipeline.pieces import BATCH, Pieces
 from cbdtw_core.pipeline.prepare import Prepared
@@ -46,11 +47,14 @@ class Fit:
         pieces: prepares and cuts any series.
         description: turns pieces into items.
         examples: the `example_series` as described, or nothing where the description needed none.
+        base: for a fit that was taught, the one before it saw any label.
     """
 
     pieces: Pieces
     description: Description[Any]
     examples: Described
+    base: "Fit | None" = None
+    _blind: dict[frozenset[int], "Fit"] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
@@ -62,7 +66,7 @@ class Fit:
     ) -> "Fit":
         """Fit to the stored series and, if the settings say so, to their labels."""
         fit = cls.untaught(Pieces(stored, settings, cache), progress=progress)
-        return fit.taught([series.label for series in stored]) if fit.learns else fit
+        return fit.taught([series.label for series in stored]) if fit.is_to_learn else fit
 
     @classmethod
     def untaught(cls, pieces: Pieces, examples: Sequence[Piece] = (), progress: Progress = quietly) -> "Fit":
@@ -76,27 +80,60 @@ class Fit:
         return cls(pieces, description, Described(items, _remarks(examples)))
 
     def taught(self, labels: Sequence[str | None]) -> "Fit":
-        """The fit that these labels for the stored series give, under a measure that `learns`."""
-        description = self.description.taught([labels[position] for position in evenly(len(labels), BATCH)])
-        return replace(
-            self, description=description, examples=self.examples._replace(items=description.examples())
-        )
+        """The fit that these labels for the stored series give, under a measure that learns."""
+        base = self.base or self
+        description = base.description.taught([labels[position] for position in evenly(len(labels), BATCH)])
+        examples = base.examples._replace(items=description.examples())
+        return replace(self, description=description, examples=examples, base=base)
+
+    def hiding(self, folds: Iterable[int]) -> "Fit":
+        """The fit that is taught every stored label but those in these folds."""
+        hidden = frozenset(folds) - {NO_FOLD}
+        if hidden not in self._blind:
+            labels = [
+                None if fold in hidden else each.label
+                for each, fold in zip(self.stored, self.folds, strict=True)
+            ]
+            self._blind[hidden] = self.taught(labels)
+        return self._blind[hidden]
+
+    def for_pair(self, first: int, second: int) -> "Fit":
+        """The fit that compares series from these two folds: if it has learned, one that saw neither's label."""
+        if not self.has_learned or first == second == NO_FOLD:
+            return self
+        # Two from one fold hide another too: every pair is then judged on as many labels.
+        return self.hiding((first, second if second != first else (first + 1) % FOLDS))
+
+    @cached_property
+    def folds(self) -> Ints:
+        """Each stored series' fold."""
+        return deal(self.stored)
+
+    @cached_property
+    def positions(self) -> dict[Series, int]:
+        return {series: position for position, series in enumerate(self.stored)}
 
     @property
     def stored(self) -> tuple[Series, ...]:
         return self.pieces.stored
 
     @property
-    def settings(self) -> Settings:
-        return self.pieces.settings
-
-    @property
     def measure(self) -> Measure:
         return self.pieces.measure
 
     @property
-    def learns(self) -> bool:
-        return self.settings.learn and self.measure.learns
+    def is_to_learn(self) -> bool:
+        return self.pieces.settings.learn and self.measure.learns
+
+    @property
+    def has_learned(self) -> bool:
+        return self.description.learned
+
+    @property
+    def settings(self) -> Settings:
+        """The settings as they took effect: a measure that declined to learn has not learned."""
+        asked = self.pieces.settings
+        return asked.but(learn=self.has_learned) if self.is_to_learn else asked
 
     @cached_property
     def rule(self) -> Rule:
@@ -142,12 +179,14 @@ class Fit:
         return self.description([self.pieces.piece(series)])[0]
 
     def distance(self, a: Series, b: Series) -> float:
-        first, second = self.items(a), self.items(b)
+        judge = self._judge(a, b)
+        first, second = judge.items(a), judge.items(b)
         return pair.distance(first, second, self.description.local, self.rule) / self._divisor(first)
 
     def align(self, a: Series, b: Series) -> Alignment:
         one, other = self.pieces.piece(a), self.pieces.piece(b)
-        (first,), (second,) = self.description([one]), self.description([other])
+        description = self._judge(a, b).description
+        (first,), (second,) = description([one]), description([other])
         warping = pair.warp(first, second, self.description.local, self.rule)
         divisor = self._divisor(first)
         steps = sum(warping.local.shape) if self.rule.step == SYMMETRIC2 else len(warping.path)
@@ -160,10 +199,16 @@ class Fit:
             segmentations=tuple(piece for piece in (one, other) if isinstance(piece, Segmentation)),
             prepared=(_prepared(one), _prepared(other)),
             weights=warping.weights,
-            description=self.description,
+            description=description,
             settings=self.settings,
             notes=self.pieces.pair_notes((one, other)) + self.description.notes,
         )
+
+    def _judge(self, a: Series, b: Series) -> "Fit":
+        """A new series meets the stored ones as they were learned. Two stored ones meet with their labels hidden."""
+        if not self.has_learned or a not in self.positions or b not in self.positions:
+            return self
+        return self.for_pair(*(int(self.folds[self.positions[series]]) for series in (a, b)))
 
     def _divisor(self, items: Items) -> int:
         return len(items.rows) if self.measure.pairing == "mean" else 1

@@ -1,6 +1,9 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.stats import t
 
 import cbdtw_core as cb
 from cbdtw_core.analyses.retrieval import context, evaluation, sweeps
@@ -26,7 +29,29 @@ def test_matches_the_naive_ranking(motions, settings, in_strips, monkeypatch):
     assert_allclose(
         [*result.precision, result.mean_average_precision, result.accuracy], [*precision, quality, accuracy]
     )
-    assert result.interval[0] < quality < result.interval[1]
+    matrix = cb.pairwise(motions, settings) + np.diag(np.full(len(motions), np.inf))
+    assert [[motions.index(each) for each in found] for found in result.neighbours] == matrix.argsort()[
+        :, :5
+    ].tolist()
+
+
+def test_the_interval_is_a_jackknife_over_classes():
+    result = cb.evaluate(cb.load_sample("watch"), segments=5)
+    frame = result.to_frame()
+    without = np.array(
+        [frame["average precision"][frame.label != label].mean() for label in set(frame.label)]
+    )
+    margin = t.ppf(0.975, 6) * np.sqrt(6 / 7 * np.sum((without - without.mean()) ** 2))
+    assert_allclose(result.interval, result.mean_average_precision + np.array([-margin, margin]))
+
+
+def test_the_failures_are_those_that_the_classes_count(motions):
+    result = cb.evaluate(motions, measure="euclidean")
+    wrong = Counter(query.label for query, _ in result.failures)
+    assert wrong.total() == round(80 * (1 - result.accuracy)) > 0
+    assert {
+        each.label: round(each.queries * (1 - each.accuracy)) for each in result.classes if each.confusions
+    } == wrong
 
 
 def test_ties_do_not_flatter_a_useless_measure():
@@ -55,7 +80,7 @@ def test_too_few_labels_are_refused(labels, message):
 
 
 def test_nearest_is_the_sorted_row(motions):
-    index = cb.Index(motions)
+    index = cb.Index(motions, measure="cbdtw")
     row, nearest = index.pairwise()[7], index.nearest(motions[7], k=4)
     assert [(each.position, each.distance) for each in nearest] == [
         (k, pytest.approx(row[k])) for k in row.argsort()[:4]

@@ -1,14 +1,15 @@
 """Leave-one-out retrieval over a labelled collection."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
-from cbdtw_core.analyses.retrieval.scores import Retrieval, recalls, score
+from cbdtw_core.analyses.retrieval.scores import RECALLS, Ranked, Retrieval, score
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
@@ -16,34 +17,42 @@ from cbdtw_core.base.settings import Settings, as_settings
 from cbdtw_core.compute.parallel import Progress, quietly, within
 from cbdtw_core.data.dataset import Dataset, SeriesLike, as_dataset
 from cbdtw_core.pipeline.fit import Fit
+from cbdtw_core.pipeline.folds import FOLDS
 from cbdtw_core.pipeline.pieces import Pieces
 from cbdtw_core.pipeline.warp.batch import Stack
 from cbdtw_core.pipeline.warp.local import Items
 
-_FOLDS = 5
 _STRIP_CELLS = 8_000_000
 
 
 def evaluate(
     data: Iterable[SeriesLike],
-    settings: Settings | None = None,
+    settings: Settings | Iterable[object] | None = None,
     *,
+    labels: Iterable[object] | None = None,
+    folded: bool = False,
     progress: Progress = quietly,
     executor: Executor | None = None,
+    **fields: Any,
 ) -> Retrieval:
-    """Use each labelled series in turn as the query against all the other labelled ones.
+    """Use each labelled series in turn as the query against the other labelled ones.
 
-    Unlabelled series take no part, in the fit or the ranking. The distance matrix is computed in
-    tiles, on `executor` if one is given, and is never held whole if it is large. With `learn`,
-    the queries are taken in five folds, each ranked by a model that has not seen that fold's labels.
+    Labels may follow the data, as in `evaluate(X, y)`. Unlabelled series take no part, in the fit or the
+    ranking. The distance matrix is computed in tiles, on `executor` if one is given, and is never held
+    whole if it is large.
 
-    >>> data = Dataset.from_arrays([[0, 1, 2], [0, 1, 3], [2, 1, 0], [3, 1, 0]], ["up", "up", "down", "down"])
-    >>> evaluate(data, Settings(measure="dtw"))
+    A measure that learns is scored in five folds: each is ranked against the other four, by a model that
+    was taught only those. `folded` gives any other measure the same galleries, to compare with it.
+
+    >>> evaluate([[0, 1, 2], [0, 1, 3], [2, 1, 0], [3, 1, 0]], ["up", "up", "down", "down"], measure="dtw")
     <Retrieval by dtw: mAP 1.000, accuracy 1.000, 4 queries>
     """
-    started, data = perf_counter(), as_dataset(data)
+    if labels is None and isinstance(settings, Iterable) and not isinstance(settings, str | Mapping):
+        labels, settings = settings, None
+    started, data = perf_counter(), as_dataset(data) if labels is None else Dataset.from_arrays(data, labels)
     members = labelled(data)
-    result = rank(Fit.untaught(Pieces(members, as_settings(settings)), progress=progress), progress, executor)
+    fit = Fit.untaught(Pieces(members, as_settings(settings, **fields)), progress=progress)
+    result = rank(fit, folded, progress, executor)
     unlabelled = len(data) - len(members)
     notes = (f"{unlabelled:,} series have no label and were left out.",) if unlabelled else ()
     return replace(
@@ -54,44 +63,58 @@ def evaluate(
     )
 
 
-def rank(fit: Fit, progress: Progress = quietly, executor: Executor | None = None) -> Retrieval:
+def rank(
+    fit: Fit, folded: bool = False, progress: Progress = quietly, executor: Executor | None = None
+) -> Retrieval:
     """Evaluate an untaught fit on its own stored series, which all have labels."""
-    started, labels = perf_counter(), [str(series.label) for series in fit.stored]
+    started, members = perf_counter(), fit.stored
+    codes = np.unique([str(series.label) for series in members], return_inverse=True)[1]
+    # A series is never in its own gallery, nor are the others of its fold: having no label draws them together.
+    folded = folded or fit.is_to_learn
+    apart = fit.folds if folded else np.arange(len(members))
+    ranked: list[Ranked] = []
     notes: list[str] = []
-
-    def strips() -> Iterator[tuple[Ints, Floats]]:
-        for fold, model, share in _folds(fit, labels, progress):
-            described = model.describe_stored(share)
-            notes.extend(model.notes(described))
-            yield from _rows(model, described.items, fold, share, executor)
-
-    scores = score(strips(), labels)
-    if alone := len(labels) - len(scores.queries):
+    learned = False
+    for queries, model, share in _turns(fit, progress):
+        described = model.describe_stored(share)
+        notes += model.notes(described)
+        learned |= model.has_learned
+        for some, rows in _rows(model, described.items, queries, share, executor):
+            ranked += filter(
+                None, (score(query, row, codes, apart) for query, row in zip(some, rows, strict=True))
+            )
+    ranked.sort(key=lambda each: each.query)
+    if alone := len(members) - len(ranked):
         notes.append(f"{alone:,} series are alone in their class, and were ranked but not used as queries.")
+    if folded:
+        notes.append(
+            f"The series were dealt into {FOLDS} folds, and each was ranked against the other folds."
+        )
     return Retrieval(
-        recall=recalls(),
-        precision=scores.precisions.mean(axis=0),
-        average_precisions=scores.average_precisions,
-        labels=tuple(labels[query] for query in scores.queries),
-        predictions=tuple(labels[neighbour] for neighbour in scores.nearest),
+        recall=RECALLS,
+        precision=np.mean([each.precisions for each in ranked], axis=0),
+        average_precisions=np.array([each.average_precision for each in ranked]),
+        queries=tuple(members[each.query] for each in ranked),
+        neighbours=tuple(tuple(members[k] for k in each.nearest) for each in ranked),
         left_out=alone,
         seconds=perf_counter() - started,
-        settings=fit.settings,
+        settings=fit.settings.but(learn=True) if learned else fit.settings,
         notes=tuple(dict.fromkeys(notes)),
     )
 
 
-def _folds(fit: Fit, labels: Sequence[str], progress: Progress) -> Iterator[tuple[Ints, Fit, Progress]]:
+def _turns(fit: Fit, progress: Progress) -> Iterator[tuple[Ints, Fit, Progress]]:
     """Groups of queries, each with a fit that has not seen the group's labels."""
-    if not fit.learns:
-        yield np.arange(len(labels)), fit, progress
+    if not fit.is_to_learn:
+        yield np.arange(len(fit.stored)), fit, progress
         return
-    count = min(_FOLDS, len(labels))
-    for turn in range(count):
-        # Each class is dealt out over the folds in turn.
-        fold, known = np.argsort(labels, kind="stable")[turn::count], np.array(labels, dtype=object)
-        known[fold] = None
-        yield fold, fit.taught(known.tolist()), within(progress, turn / count, (turn + 1) / count)
+    count = fit.folds.max() + 1
+    for fold in range(count):
+        yield (
+            np.flatnonzero(fit.folds == fold),
+            fit.hiding([fold]),
+            within(progress, fold / count, (fold + 1) / count),
+        )
 
 
 def _rows(
@@ -114,7 +137,7 @@ def labelled(data: Dataset) -> Dataset:
     if not sizes:
         raise InputError(
             f"No series in {data.name} has a label, so no neighbour is right or wrong. "
-            "Put each class in a folder of its own, or add a label column."
+            "Put each class in a folder of its own, or add a label column; in Python, pass the labels after the series."
         )
     if len(sizes) < 2 or max(sizes.values()) < 2:
         raise InputError(

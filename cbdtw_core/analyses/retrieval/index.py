@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from functools import cached_property
+from itertools import product
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -10,10 +11,10 @@ import numpy as np
 
 from cbdtw_core.analyses.verification.score import Verifier
 from cbdtw_core.base import limits
-from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.base.settings import Settings, as_settings
-from cbdtw_core.compute.parallel import Progress, quietly
+from cbdtw_core.compute.parallel import Progress, quietly, within
 from cbdtw_core.data.dataset import SeriesLike, as_dataset, as_series
 from cbdtw_core.data.series import Series
 from cbdtw_core.pipeline.alignment import Alignment
@@ -68,13 +69,37 @@ class Index:
         """Q × N: the distance from each query to each stored series."""
         members = as_dataset(queries)
         limits.check_matrix(len(members), len(self), "Pass the queries in several parts.")
-        stack = self.fit.stack(members, progress)
-        return self.fit.distances(stack, self._stack, progress, executor)
+        places = np.array(
+            [self.fit.positions.get(each, -1) if self.fit.has_learned else -1 for each in members]
+        )
+        if (places < 0).all():
+            return self.fit.distances(self.fit.stack(members, progress), self._stack, progress, executor)
+        matrix = np.empty((len(members), len(self)))
+        matrix[places >= 0] = self._blind_rows(places[places >= 0], progress, executor)
+        if new := [each for each, place in zip(members, places, strict=True) if place < 0]:
+            matrix[places < 0] = self.distances(new, progress=progress, executor=executor)
+        return matrix
 
     def pairwise(self, *, progress: Progress = quietly, executor: Executor | None = None) -> Floats:
-        """N × N: the distance between each two stored series."""
+        """N × N: the distance between each two stored series, by a model that saw the label of neither."""
         check_pairwise(len(self))
-        return self.fit.distances(self._stack, self._stack, progress, executor)
+        if not self.fit.has_learned:
+            return self.fit.distances(self._stack, self._stack, progress, executor)
+        matrix = self._blind_rows(np.arange(len(self)), progress, executor)
+        return np.minimum(matrix, matrix.T) if self.fit.rule.is_symmetric else matrix
+
+    def _blind_rows(self, places: Ints, progress: Progress, executor: Executor | None) -> Floats:
+        """The rows of these stored series, a block for each two folds."""
+        folds, matrix = self.fit.folds, np.empty((len(places), len(self)))
+        blocks = list(product(np.unique(folds[places]).tolist(), np.unique(folds).tolist()))
+        for done, (first, second) in enumerate(blocks):
+            share = within(progress, done / len(blocks), (done + 1) / len(blocks))
+            model = self.fit.for_pair(first, second)
+            items = model.describe_stored(share).items
+            rows, columns = np.flatnonzero(folds[places] == first), np.flatnonzero(folds == second)
+            a, b = (Stack.of([items[k] for k in some]) for some in (places[rows], columns))
+            matrix[np.ix_(rows, columns)] = model.distances(a, b, share, executor)
+        return matrix
 
     def nearest(self, query: SeriesLike, k: int = 5) -> list[Neighbour]:
         """The k stored series nearest to the query, nearest first."""

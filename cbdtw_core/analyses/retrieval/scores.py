@@ -1,16 +1,23 @@
 """How good a ranking is: precision, recall and their summaries."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.settings import Settings
+from cbdtw_core.base.tabular import Tabular
+from cbdtw_core.data.series import Series
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _LEVELS = np.arange(1, 11)
+RECALLS = _LEVELS / 10
+NEIGHBOURS = 5
 
 
 class ClassResult(NamedTuple):
@@ -25,15 +32,15 @@ class ClassResult(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Retrieval:
+class Retrieval(Tabular):
     """The outcome of using each labelled series in turn as the query against all the others.
 
     Attributes:
         recall: 0.1, 0.2, … 1.0.
         precision: at each recall r, the mean of k / (rank of the k-th of the query's R classmates), k = ⌈r·R⌉.
         average_precisions: for each query, the mean of k / rank over all k.
-        labels: each query's class.
-        predictions: the class of each query's nearest neighbour.
+        queries: the series that were queries.
+        neighbours: for each, the five that it ranked first.
         left_out: how many series were no query: the unlabelled, and those alone in their class.
         seconds: how long it took.
         settings: what it was computed with.
@@ -43,8 +50,8 @@ class Retrieval:
     recall: Floats
     precision: Floats
     average_precisions: Floats
-    labels: tuple[str, ...]
-    predictions: tuple[str, ...]
+    queries: tuple[Series, ...]
+    neighbours: tuple[tuple[Series, ...], ...]
     left_out: int
     seconds: float
     settings: Settings
@@ -55,6 +62,36 @@ class Retrieval:
             f"<Retrieval by {self.settings.measure}: mAP {self.mean_average_precision:.3f}, "
             f"accuracy {self.accuracy:.3f}, {len(self.labels)} queries>"
         )
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each query."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {
+                "query": [series.name for series in self.queries],
+                "label": self.labels,
+                "nearest": [found[0].name for found in self.neighbours],
+                "prediction": self.predictions,
+                "average precision": self.average_precisions,
+            }
+        )
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """Each query's class."""
+        return tuple(str(series.label) for series in self.queries)
+
+    @cached_property
+    def predictions(self) -> tuple[str, ...]:
+        """The class of each query's nearest neighbour."""
+        return tuple(str(found[0].label) for found in self.neighbours)
+
+    @property
+    def failures(self) -> list[tuple[Series, Series]]:
+        """The queries whose nearest neighbour is of another class, each with that neighbour."""
+        pairs = zip(self.queries, self.neighbours, strict=True)
+        return [(query, found[0]) for query, found in pairs if query.label != found[0].label]
 
     @property
     def mean_average_precision(self) -> float:
@@ -99,39 +136,31 @@ class Retrieval:
         return sorted(results, key=lambda result: result.mean_average_precision)
 
 
-class Scores(NamedTuple):
-    """For each query: its position, ten precisions, their average, and a series of its nearest's class."""
+class Ranked(NamedTuple):
+    """One query: its position, its ten precisions, their average over all ranks, and its nearest few."""
 
-    queries: Ints
+    query: int
     precisions: Floats
-    average_precisions: Floats
+    average_precision: float
     nearest: Ints
 
 
-def score(strips: Iterable[tuple[Ints, Floats]], labels: Sequence[str | None]) -> Scores:
-    """Rank each row of distances, leaving out the query itself. On a tie, other classes come first."""
-    codes = np.unique(np.array(labels, dtype=object), return_inverse=True)[1]
-    scored = []
-    for queries, distances in strips:
-        for query, row in zip(queries.tolist(), distances, strict=True):
-            same = codes == codes[query]
-            others = np.where(same, np.inf, row)
-            same[query] = False
-            if not same.any():
-                continue
-            precision = precisions(row[same], others)
-            nearest = query if precision[0] == 1 else others.argmin()
-            scored.append(
-                (query, precision[-(-_LEVELS * len(precision) // 10) - 1], precision.mean(), nearest)
-            )
-    return Scores(*map(np.array, zip(*sorted(scored, key=lambda each: each[0]), strict=True)))
+def score(query: int, row: Floats, codes: Ints, apart: Ints) -> Ranked | None:
+    """Rank the series whose `apart` differs from the query's. On a tie, other classes come first.
+
+    None if no classmate is among them.
+    """
+    gallery, same = apart != apart[query], codes == codes[query]
+    if not (mates := row[gallery & same]).size:
+        return None
+    precision, count = precisions(mates, row[gallery & ~same]), min(NEIGHBOURS, int(gallery.sum()))
+    reach = np.partition(row[gallery], count - 1)[count - 1]
+    near = np.flatnonzero(gallery & (row <= reach))
+    nearest = near[np.lexsort((same[near], row[near]))[:NEIGHBOURS]]
+    return Ranked(int(query), precision[-(-_LEVELS * len(mates) // 10) - 1], float(precision.mean()), nearest)
 
 
 def precisions(mates: Floats, others: Floats) -> Floats:
     """k / rank for the k-th nearest classmate, given the distances to classmates and to the others."""
     found = np.arange(1, len(mates) + 1)
     return found / (found + np.searchsorted(np.sort(others), np.sort(mates), side="right"))
-
-
-def recalls() -> Floats:
-    return _LEVELS / 10

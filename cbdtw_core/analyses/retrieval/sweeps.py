@@ -10,7 +10,7 @@ from cbdtw_core.analyses.retrieval.evaluation import labelled, rank
 from cbdtw_core.analyses.retrieval.scores import Retrieval
 from cbdtw_core.base.arrays import evenly
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.base.settings import Settings, as_settings
+from cbdtw_core.base.settings import FIELDS, Settings, as_settings
 from cbdtw_core.compute.parallel import Progress, each, quietly, within
 from cbdtw_core.data.dataset import Dataset, SeriesLike, as_dataset
 from cbdtw_core.pipeline.fit import Fit, example_series
@@ -27,10 +27,11 @@ def sweep(
     settings: Settings | None = None,
     *,
     counts: Sequence[int] = COUNTS,
+    folded: bool = False,
     progress: Progress = quietly,
     **fields: Any,
 ) -> list[Retrieval]:
-    """Evaluate each segment count under each cost and segmenter. Each result carries its `.settings`."""
+    """Evaluate each segment count under each cost and segmenter. Each is what `evaluate` gives for it."""
     members, ways = labelled(as_dataset(data)), ways_to_cut(for_quantity(as_settings(settings, **fields)))
     counts = [ways[0].but(segments=count).segments for count in counts]
     results = []
@@ -39,7 +40,9 @@ def sweep(
         cuts = _cut_all(Pieces(members, way), counts, within(share, 0, 0.5))
         for step, (count, examples) in enumerate(zip(counts, cuts, strict=True)):
             part = within(share, 0.5 + 0.5 * step / len(counts), 0.5 + 0.5 * (step + 1) / len(counts))
-            results.append(rank(Fit.untaught(Pieces(members, way.but(segments=count)), examples), part))
+            results.append(
+                rank(Fit.untaught(Pieces(members, way.but(segments=count)), examples), folded, part)
+            )
     return results
 
 
@@ -49,13 +52,13 @@ def ways_to_cut(settings: Settings) -> list[Settings]:
         raise InputError(
             f"{MEASURES[settings.measure].title} has no segments to sweep. Choose cbdtw or segpca."
         )
-    if fixed := MEASURES[settings.measure].segmenter:
-        return [settings.but(segmenter=fixed)]
+    if MEASURES[settings.measure].segmenter:
+        return [settings]
     return [
         settings.but(segmenter=name, cost=cost)
         for name, segmenter in SEGMENTERS.items()
         if segmenter.takes_count
-        for cost in (COSTS if segmenter.takes_cost else [settings.cost])
+        for cost in (COSTS if segmenter.takes_cost else [FIELDS["cost"].default])
     ]
 
 

@@ -16,15 +16,15 @@ def add(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     a, b = reading.read(options, (cb.read_series, options.a), (cb.read_series, options.b))
-    result = cb.align(a, b, settings := choosing.settings(options))
+    result = cb.align(a, b, choosing.settings(options))
     facts = {"distance": result.distance, "normalized": result.normalized, "parts": result.parts}
     details = {
         "path": result.path.tolist(),
         "bounds": [each.bounds.tolist() for each in result.segmentations],
     }
     lines = [
-        f"{title(settings)} distance between {a.name} and {b.name}: {result.distance:.6g}",
+        f"{title(result.settings)} distance between {a.name} and {b.name}: {result.distance:.6g}",
         f"Normalized: {result.normalized:.6g}, along a path of {len(result.path)} steps",
         *(f"  {name}: {amount:.4g}" for name, amount in result.parts.items()),
     ]
-    output.report(options, settings, facts | details, lines, result.notes)
+    output.report(options, result.settings, facts | details, lines, result.notes)

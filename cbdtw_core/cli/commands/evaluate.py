@@ -9,6 +9,9 @@ from cbdtw_core.pipeline.measures import title
 
 def add(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help=reading.COLLECTION)
+    parser.add_argument(
+        "--folded", action="store_true", help="rank in five folds, as a measure that learns is"
+    )
     output.add_scheduler(parser)
     choosing.add(parser)
     reading.add(parser)
@@ -17,7 +20,7 @@ def add(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     settings, (data,) = choosing.settings(options), reading.read(options, (reading.collection, options.data))
     with output.work(options) as (progress, workers):
-        result = cb.evaluate(data, settings, progress=progress, executor=workers)
+        result = cb.evaluate(data, settings, folded=options.folded, progress=progress, executor=workers)
     facts = {
         name: getattr(result, name) for name in ("mean_average_precision", "accuracy", "left_out", "seconds")
     }
@@ -27,11 +30,11 @@ def run(options: Namespace) -> None:
         "precision": result.precision.tolist(),
     }
     lines = [
-        f"{title(settings)} on {data.name}: {len(result.labels):,} queries "
+        f"{title(result.settings)} on {data.name}: {len(result.labels):,} queries "
         f"in {len(set(result.labels)):,} classes, {result.seconds:.2f} s",
         f"mAP        {result.mean_average_precision:.3f}",
         f"Accuracy   {result.accuracy:.3f}",
         "Recall     " + " ".join(f"{value:5.1f}" for value in result.recall),
         "Precision  " + " ".join(f"{value:5.3f}" for value in result.precision),
     ]
-    output.report(options, settings, facts, lines, result.notes)
+    output.report(options, result.settings, facts, lines, result.notes)

@@ -9,6 +9,7 @@ import cbdtw_core as cb
 from cbdtw_core.analyses.retrieval.index import check_pairwise
 from cbdtw_core.cli import choosing, output, reading
 from cbdtw_core.export.tables import matrix_csv
+from cbdtw_core.pipeline.measures import for_quantity
 
 
 def add(parser: ArgumentParser) -> None:
@@ -28,7 +29,7 @@ def run(options: Namespace) -> None:
     (data,) = reading.read(options, (reading.collection, options.data))
     check_pairwise(len(data))
     with output.work(options) as (progress, workers):
-        index = cb.Index(data, settings, progress=progress)
+        index = cb.Index(data, for_quantity(settings), progress=progress)
         matrix, names = index.pairwise(progress=progress, executor=workers), [series.name for series in data]
     if path.suffix.lower() == ".csv":
         path.write_bytes(matrix_csv(matrix, names, names).encode())
@@ -37,5 +38,9 @@ def run(options: Namespace) -> None:
             np.save(file, matrix)
     facts = {"output": str(path), "names": names, "labels": data.labels}
     output.report(
-        options, settings, facts, [f"Wrote {len(data):,} × {len(data):,} distances to {path}"], index.notes
+        options,
+        index.settings,
+        facts,
+        [f"Wrote {len(data):,} × {len(data):,} distances to {path}"],
+        index.notes,
     )

@@ -27,5 +27,9 @@ def run(options: Namespace) -> None:
         f"{each.distance:12.6g}  {each.series.name}  {each.series.label or ''}".rstrip() for each in nearest
     ]
     output.report(
-        options, settings, {"query": query.name, "neighbours": found}, lines, (*query.notes, *index.notes)
+        options,
+        index.settings,
+        {"query": query.name, "neighbours": found},
+        lines,
+        (*query.notes, *index.notes),
     )
