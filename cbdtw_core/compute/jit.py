@@ -31,6 +31,11 @@ def helper(function: F) -> F:
     return cast(F, numba.njit(function, **options, **_OPTIONS))
 
 
+def interpreted(function: F) -> F:
+    """A helper as plain Python, for the odd call from outside a kernel."""
+    return cast(F, getattr(function, "py_func", function))
+
+
 def contiguous(array: NDArray[Any]) -> NDArray[Any]:
     """The array, or a copy if it is not writable and C-contiguous."""
     return array if array.flags.carray else array.copy()

@@ -11,14 +11,17 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
+from numba.core import cgutils, config
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from cbdtw_core.base.arrays import Floats
 
-LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8
+# Numba compiles for this processor unless NUMBA_CPU_FEATURES names the features of another.
+_FEATURES = get_host_cpu_features() if (_NAMED := vars(config)["CPU_FEATURES"]) is None else _NAMED
+LANES = 16 if "+avx512f" in _FEATURES else 8
 ROWS = 4
 
 # An intrinsic is called without its first parameter, which its declared type does not show.

@@ -21,6 +21,7 @@ from cbdtw_core.pipeline.alignment import Alignment
 from cbdtw_core.pipeline.fit import Fit
 from cbdtw_core.pipeline.measures import for_job
 from cbdtw_core.pipeline.segment import Segmentation
+from cbdtw_core.pipeline.warp import pruning
 from cbdtw_core.pipeline.warp.batch import Stack
 
 
@@ -105,7 +106,11 @@ class Index:
         """The k stored series nearest to the query, nearest first."""
         if not isinstance(k, Integral) or k < 1:
             raise InputError(f"k is {k!r}. Ask for a whole number of neighbours, at least one.")
-        (row,) = self.distances([as_series(query, "the query")])
+        fit, series = self.fit, as_series(query, "the query")
+        if fit.measure.pairing != "warp" or (fit.has_learned and series in fit.positions):
+            (row,) = self.distances([series])
+        else:
+            row = pruning.nearest(fit.stack([series]), self._stack, fit.description.local, fit.rule, int(k))
         return [
             Neighbour(at, float(row[at]), self.data[at]) for at in np.argsort(row, kind="stable")[:k].tolist()
         ]

@@ -9,9 +9,13 @@ from cbdtw_core.compute.jit import kernel
 from cbdtw_core.compute.lanes import LANES, get, lesser, put
 from cbdtw_core.pipeline.segment.costs import Cost
 from cbdtw_core.pipeline.segment.search import Search, even_cuts
-from cbdtw_core.pipeline.segment.sums import tabulate
+from cbdtw_core.pipeline.segment.sums import SPREAD, tabulate
 
 _NEARBY = 3
+# So many steps a segment always leave a way to give each its shortest length.
+_STEPS = 3
+# However many segments there are, one on the grid may be so many times as long as the average.
+_LONGEST = 4
 
 
 class Optimal(Search):
@@ -23,10 +27,7 @@ class Optimal(Search):
 
     def cuts(self, count: int) -> Ints:
         length, steps = self._length, self._steps(count)
-        table = self._table
-        if table is None or len(table.points) != steps + 1:
-            table = self._table = _Table(self.cost, self.shortest, even_cuts(length, steps), steps)
-        bounds = table.cuts(count)
+        bounds = self._grid(steps, count).cuts(count)
         stride = ceil(length / steps)
         while stride > 1:
             stride = ceil(stride / _NEARBY)
@@ -37,22 +38,37 @@ class Optimal(Search):
             bounds = _Table(self.cost, self.shortest, points, int(reach)).cuts(count)
         return bounds
 
+    def _grid(self, steps: int, count: int) -> "_Table":
+        """The costs between `steps` even candidates, less those of segments that so many cuts cannot want."""
+        cost, points, ceiling = self.cost, even_cuts(self._length, steps), np.inf
+        kept = self._table if self._table and len(self._table.points) == len(points) else None
+        # No segment of the best cuts costs more than all those of the even cuts together.
+        if cost.formula != SPREAD:
+            ceiling = cost.of(points[even_cuts(steps, count)]) - cost.baseline + 2 * count * cost.tolerance
+        if kept and ceiling <= kept.ceiling:
+            return kept
+        # Past twice the affordable grid, its segments are kept short instead.
+        reach = min(steps, max(_LONGEST * _STEPS, (2 * cost.affordable) ** 2 // steps))
+        # Whoever asks for a second count will ask for more, so that table is made whole.
+        self._table = _Table(cost, self.shortest, points, reach, np.inf if kept else ceiling)
+        return self._table
+
     def notes(self, count: int) -> tuple[str, ...]:
         if self._steps(count) == self._length:
             return ()
         return ("Too long or wide for an exact search: the cuts were found on a grid, then refined.",)
 
     def _steps(self, count: int) -> int:
-        # Three steps a segment always leave a way to give each its shortest length.
-        return min(self._length, max(self.cost.affordable, 3 * count))
+        return min(self._length, max(self.cost.affordable, _STEPS * count))
 
 
 class _Table:
     """The cost of every segment up to `reach` points long, and the least total for each count up to each point."""
 
-    def __init__(self, cost: Cost, shortest: int, points: Ints, reach: int) -> None:
+    def __init__(self, cost: Cost, shortest: int, points: Ints, reach: int, ceiling: float = np.inf) -> None:
+        self.ceiling = ceiling
         self.points, self._tolerance = points, cost.tolerance
-        self._costs = tabulate(cost.over(points), reach, shortest)
+        self._costs = tabulate(cost.over(points), reach, shortest, ceiling)
         self._least = np.empty((0, 0, LANES))
 
     def cuts(self, count: int) -> Ints:

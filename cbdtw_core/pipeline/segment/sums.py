@@ -4,18 +4,22 @@ from math import log
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.compute.eigen import eigen
 from cbdtw_core.compute.jit import helper, kernel
 from cbdtw_core.compute.lanes import LANES, aligned, cell, get, greater, lesser, put
+from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.compute.pca import second_moments
 
 SPREAD, RESIDUAL, LOG_VOLUME = 0, 1, 2
 """Of a segment's scatter matrix S: its trace; the sum of all but its largest eigenvalues; n log det(S / n + I)."""
 # So many pivots can be multiplied without overflow.
 _PIVOTS = 16
+# Arithmetic of about a tenth of a second, after which work may be cancelled.
+_BETWEEN_CHECKS = 2**29
 
 
 class Sums(NamedTuple):
@@ -41,30 +45,61 @@ class Sums(NamedTuple):
         return cls(formula, components, values, points, first, second, aligned(room, LANES), np.empty(room))
 
 
-def tabulate(sums: Sums, reach: int, shortest: int) -> Floats:
-    """table[j, r]: the cost from point j − reach + r to point j. Infinite for fewer than `shortest` samples."""
-    table = np.full((len(sums.points), reach), np.inf)
-    _tabulate(sums, shortest, table, np.empty((2, LANES), np.int64), np.empty(LANES))
+def tabulate(sums: Sums, reach: int, shortest: int, ceiling: float = np.inf) -> Floats:
+    """table[j, r]: the cost from point j − reach + r to point j. Infinite for fewer than `shortest` samples.
+
+    A segment that holds one costing over `ceiling` costs more still, and may be left infinite too.
+    """
+    table, count = np.full((len(sums.points), reach), np.inf), len(sums.points)
+    if sums.formula == SPREAD:
+        _tabulate_spreads(sums, shortest, table)
+        return table
+    room = np.zeros(count, np.bool_), np.empty((2, LANES), np.int64), np.empty(LANES)
+    chunk = max(1, _BETWEEN_CHECKS // (count * len(sums.first) ** 3))
+    for span in range(1, reach + 1, chunk):
+        checkpoint()
+        _tabulate(sums, shortest, ceiling, span, min(span + chunk, reach + 1), table, *room)
     return table
 
 
 @kernel
-def _tabulate(sums: Sums, shortest: int, table: Floats, waiting: Ints, costs: Floats) -> None:
-    reach, last, count = table.shape[1], 0, 0
+def _tabulate_spreads(sums: Sums, shortest: int, table: Floats) -> None:
+    reach, last = table.shape[1], 0
     for j in range(len(table)):
         while sums.points[j] - sums.points[last] >= shortest:
             last += 1
         first = max(j - reach, 0)
-        if sums.formula == SPREAD:
-            _spreads(sums, first, j, table[j, first - j + reach : max(last, first) - j + reach])
-            continue
-        for i in range(first, last):
-            waiting[0, count], waiting[1, count] = i, j
-            count += 1
-            if count == LANES or (j == len(table) - 1 and i == last - 1):
+        _spreads(sums, first, j, table[j, first - j + reach : max(last, first) - j + reach])
+
+
+@kernel
+def _tabulate(
+    sums: Sums,
+    shortest: int,
+    ceiling: float,
+    least: int,
+    most: int,
+    table: Floats,
+    too_dear: NDArray[np.bool_],
+    waiting: Ints,
+    costs: Floats,
+) -> None:
+    """Fill in the segments that span from `least` up to `most` points, shortest first, so that lanes are alike.
+
+    too_dear[i]: whether the last segment that was tried from point i is over the ceiling.
+    """
+    for span in range(least, most):
+        count = 0
+        for i in range(len(table) - span):
+            too_dear[i] |= too_dear[i + 1]
+            if not too_dear[i] and sums.points[i + span] - sums.points[i] >= shortest:
+                waiting[0, count], waiting[1, count] = i, i + span
+                count += 1
+            if count == LANES or (count and i == len(table) - span - 1):
                 fill_costs(sums, waiting[0, :count], waiting[1, :count], costs)
                 for lane in range(count):
-                    table[waiting[1, lane], waiting[0, lane] - waiting[1, lane] + reach] = costs[lane]
+                    table[waiting[1, lane], table.shape[1] - span] = costs[lane]
+                    too_dear[waiting[0, lane]] = costs[lane] > ceiling
                 count = 0
 
 

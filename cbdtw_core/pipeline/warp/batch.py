@@ -11,8 +11,8 @@ import numpy as np
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.compute.jit import contiguous, helper, kernel
-from cbdtw_core.compute.lanes import LANES, ROWS, aligned
-from cbdtw_core.compute.parallel import THREADS, Progress, quietly, run
+from cbdtw_core.compute.lanes import LANES, ROWS, aligned, cell, get, highest, lesser
+from cbdtw_core.compute.parallel import THREADS, Progress, checkpoint, quietly, run
 from cbdtw_core.pipeline.warp import pair
 from cbdtw_core.pipeline.warp.local import EUCLIDEAN, Items, Local, fill_local
 from cbdtw_core.pipeline.warp.recurrence import MARGIN, advance
@@ -47,6 +47,20 @@ class Stack(NamedTuple):
         rows = self.rows[starts[0] : starts[-1] + ROWS]
         return Stack(rows, starts - starts[0], self.whole[start : stop + ROWS], self.order[start:stop])
 
+    def take(self, members: Ints) -> "Stack":
+        """A stack of only these, which rise, and are its original list."""
+        lengths = self.starts[members + 1] - self.starts[members]
+        starts = np.concatenate([[0], np.cumsum(lengths)])
+        rows = np.arange(starts[-1] + ROWS)
+        rows[:-ROWS] += np.repeat(self.starts[members] - starts[:-1], lengths)
+        rows[-ROWS:] = 0
+        return Stack(
+            self.rows.take(rows, axis=0),
+            starts,
+            self.whole[np.append(members, [0] * ROWS)],
+            np.arange(len(members)),
+        )
+
     def member(self, k: int) -> Items:
         return Items(self.rows[self.starts[k] : self.starts[k + 1]], self.whole[k])
 
@@ -57,6 +71,16 @@ class _Tile(NamedTuple):
     local: Local
     rule: Rule
     upper_half: bool
+    ceiling: float
+
+
+class _Task(NamedTuple):
+    """What a kernel is to do of a tile: rows `top` to `stop` of each pair's matrix."""
+
+    upper_half: bool
+    ceiling: float
+    top: int
+    stop: int
 
 
 def operations(n: float, m: float, features: int, rule: Rule) -> float:
@@ -72,8 +96,12 @@ def distances(
     rule: Rule,
     progress: Progress = quietly,
     executor: Executor | None = None,
+    ceiling: float = np.inf,
 ) -> Floats:
-    """The len(a) × len(b) matrix. If `a` is `b` and the rule is symmetric, each pair is warped once."""
+    """The len(a) × len(b) matrix. If `a` is `b` and the rule is symmetric, each pair is warped once.
+
+    A distance over `ceiling` may be left unfinished, and is then infinite.
+    """
     rows, columns = len(a.order), len(b.order)
     mirror = a is b and rule.is_symmetric
     work = operations(a.starts[-1] / rows, b.starts[-1] / columns, a.rows.shape[1], rule)
@@ -87,7 +115,7 @@ def distances(
     lefts = {j: b.part(j, stop) for j, stop in pairwise(across)}
     # The longest series come last in a stack; starting with them keeps every worker busy to the end.
     tiles = [
-        _Tile(top, left, local, rule, mirror and i == j)
+        _Tile(top, left, local, rule, mirror and i == j, ceiling)
         for i, top in reversed(tops.items())
         for j, left in reversed(lefts.items())
         if not mirror or i < j + len(left.order)
@@ -104,16 +132,28 @@ def _compute(tile: _Tile) -> Floats:
     a, b = (Stack._make(map(contiguous, stack)) for stack in (tile.a, tile.b))
     heights, widths = np.diff(a.starts), np.diff(b.starts)
     longest, features = int(widths.max()), a.rows.shape[1]
+    block = np.zeros((len(heights), len(widths)))
     if 4 * len(widths) <= LANES or 8 * LANES * longest * features > limits.MAX_WORKING_BYTES // (4 * THREADS):
         # Too few series to fill the lanes, or too long to hold side by side.
-        pairs = [(a.member(i), b.member(j)) for i in range(len(heights)) for j in range(len(widths))]
-        block = np.reshape([pair.distance(*two, tile.local, tile.rule) for two in pairs], (len(heights), -1))
+        for i, j in np.ndindex(block.shape):
+            if j >= i or not tile.upper_half:
+                block[i, j] = pair.distance(a.member(i), b.member(j), tile.local, tile.rule)
     else:
-        block = np.zeros((len(heights), len(widths)))
         packed, wholes = aligned(longest, features, LANES), aligned(1, a.whole.shape[1], LANES)
         room = aligned(ROWS, longest, LANES), aligned(2, longest + MARGIN, LANES), aligned(2, LANES)
-        _warp(tile.local, tile.rule, a, b, tile.upper_half, packed, wholes, *room, block)
-    for i, j in np.argwhere(np.isinf(block))[:1]:
+        # One long series against one vector of others goes a chunk of rows at a time, and can be cancelled.
+        tallest = int(heights.max())
+        is_single = len(heights) == 1 and len(widths) <= LANES
+        chunk = (
+            max(int(_TILE_OPERATIONS / operations(1, longest, features, tile.rule)), 256)
+            if is_single
+            else tallest
+        )
+        for top in range(0, tallest, chunk):
+            checkpoint()
+            task = _Task(tile.upper_half, tile.ceiling, top, top + chunk)
+            _warp(tile.local, tile.rule, a, b, task, packed, wholes, *room, block)
+    for i, j in np.argwhere(np.isinf(block))[:1] if tile.ceiling == np.inf else ():
         raise tile.rule.no_path(heights[i], widths[j])
     # Rounding may differ between (a, b) and (b, a); a symmetric matrix takes one of them.
     if tile.upper_half:
@@ -128,7 +168,7 @@ def _warp(
     rule: Rule,
     a: Stack,
     b: Stack,
-    upper_half: bool,
+    task: _Task,
     packed: Floats,
     wholes: Floats,
     strip: Floats,
@@ -146,7 +186,7 @@ def _warp(
                     packed[j, k, lane] = b.rows[starts[lane] + j, k]
             for k in range(wholes.shape[1]):
                 wholes[0, k, lane] = b.whole[first + lane, k]
-        for query in range(min(len(out), first + lanes) if upper_half else len(out)):
+        for query in range(min(len(out), first + lanes) if task.upper_half else len(out)):
             if wholes.size:
                 fill_local(
                     Local(EUCLIDEAN, 0, 0),
@@ -161,19 +201,22 @@ def _warp(
                 for lane in range(LANES):
                     shifts[0, lane] = strip[0, 0, lane]
             top, n = a.starts[query], a.starts[query + 1] - a.starts[query]
-            _warp_lanes(local, rule, a.rows[top:], n, packed, starts, m, shifts[0], strip, rows)
+            is_done = _warp_lanes(
+                local, rule, task, a.rows[top:], n, packed, starts, m, shifts[0], strip, rows
+            )
             for lane in range(lanes):
                 length = starts[lane + 1] - starts[lane]
                 least = np.inf
                 for j in range(allowed(rule, n - 1, n, length)[0] if rule.open_ends else length - 1, length):
                     least = min(least, rows[(n - 1) % 2, j + MARGIN, lane])
-                out[query, first + lane] = least
+                out[query, first + lane] = least if is_done else np.inf
 
 
 @helper
 def _warp_lanes(
     local: Local,
     rule: Rule,
+    task: _Task,
     a: Floats,
     n: int,
     b: Floats,
@@ -182,15 +225,18 @@ def _warp_lanes(
     shift: Floats,
     strip: Floats,
     rows: Floats,
-) -> None:
-    """One series against up to LANES others, of which the last is the longest, with m items."""
+) -> bool:
+    """One series against up to LANES others, of which the last is the longest, with m items.
+
+    False if it gave up, because every path in every lane had passed the ceiling.
+    """
     ragged = rule.window != NO_WINDOW and starts[1] - starts[0] < m
-    if rule.window != NO_WINDOW:
+    if rule.window != NO_WINDOW and task.top == 0:
         for j in range(m + MARGIN):
             for lane in range(LANES):
                 rows[0, j, lane] = rows[1, j, lane] = np.inf
-    for top in range(0, n, ROWS):
-        bottom = min(top + ROWS, n)
+    for top in range(task.top, min(task.stop, n), ROWS):
+        bottom = min(top + ROWS, task.stop, n)
         low, high = _union(rule, top, n, starts, ragged)[0], _union(rule, bottom - 1, n, starts, ragged)[1]
         fill_local(local, a, top, b, low, high, shift, strip)
         for i in range(top, bottom):
@@ -204,6 +250,14 @@ def _warp_lanes(
                     for j in range(end, high):
                         costs[j, lane] = np.inf
             advance(rule, i, low, high, costs, rows[1 - i % 2], rows[i % 2])
+        if task.ceiling < np.inf:
+            row = rows[(bottom - 1) % 2]
+            least = cell(row, np.inf)
+            for j in range(low, high):
+                least = lesser(get(row, j + MARGIN), least)
+            if highest(task.ceiling - least) < 0:
+                return False
+    return True
 
 
 @helper
