@@ -8,9 +8,12 @@ import numpy as np
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.compute.eigen import eigen
 from cbdtw_core.compute.jit import contiguous, helper, kernel
+from cbdtw_core.compute.parallel import checkpoint
 
 NO_VARIANCE = 1e-10
 """An axis with less than this share of the first's variance points nowhere."""
+# From this size of matrix on, LAPACK is quicker than our own solver, call and all.
+_LAPACK_FROM = 48
 
 
 class Models(NamedTuple):
@@ -43,7 +46,21 @@ def analyse(values: Floats, components: int, bounds: Ints | None = None, floor: 
     count, width = len(bounds) - 1, values.shape[1]
     shapes = (count, width), (count, components, width), (count, components), (count,)
     models = Models(*(np.zeros(shape) for shape in shapes))
-    _analyse(values, bounds, floor, np.empty((2, width * width)), np.empty(3 * width), *models)
+    squares, work = np.empty((2, width * width)), np.empty(3 * width)
+    if min(width, len(values) // count) < _LAPACK_FROM:
+        _analyse(values, bounds, floor, False, squares, work, *models)
+        return models
+    for s in range(count):
+        checkpoint()
+        # Departures from the first sample leave a constant channel exactly constant.
+        centred = values[bounds[s] : bounds[s + 1]] - values[bounds[s]]
+        models.means[s] = values[bounds[s]] + (mean := centred.mean(axis=0))
+        centred -= mean
+        spectrum, vectors = np.linalg.eigh(
+            centred.T @ centred if len(centred) >= width else centred @ centred.T
+        )
+        work[: len(spectrum)], squares[1, : vectors.size] = spectrum, vectors.T.ravel()
+        _analyse(values, bounds[s : s + 2], floor, True, squares, work, *(each[s:] for each in models))
     return models
 
 
@@ -88,6 +105,7 @@ def _analyse(
     values: Floats,
     bounds: Ints,
     floor: float,
+    is_solved: bool,
     squares: Floats,
     work: Floats,
     means: Floats,
@@ -95,13 +113,15 @@ def _analyse(
     variances: Floats,
     totals: Floats,
 ) -> None:
+    """If `is_solved`, the one stretch's mean, eigenvalues and eigenvectors are in place, and only need ordering."""
     width = values.shape[1]
     matrix, vectors = squares[0], squares[1]
     for s in range(len(bounds) - 1):
         start, length = bounds[s], bounds[s + 1] - bounds[s]
         size, most = min(length, width), 0.0
-        second_moments(values, start, start + length, means[s], matrix, size)
-        eigen(matrix, size, vectors, work)
+        if not is_solved:
+            second_moments(values, start, start + length, means[s], matrix, size)
+            eigen(matrix, size, vectors, work)
         for rank in range(size):
             best = 0
             for i in range(size):

@@ -42,8 +42,10 @@ def figure(title: str, drawing: Figure, caption: str) -> str:
 def page(title: str, parts: Iterable[str], notes: Iterable[str], code: str = "") -> str:
     """The whole file, from parts that these functions made. It ends with the notes and any code."""
     method = "".join(map(paragraph, dict.fromkeys(notes))) + (code and f"<pre>{escape(code)}</pre>")
+    body = "".join(parts)
+    script = f"<script>{get_plotlyjs()}</script>" if "<section>" in body else ""
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-        f"<title>{escape(title)}</title><style>{_STYLE}</style><script>{get_plotlyjs()}</script>"
-        f"<h1>{escape(title)}</h1>{''.join(parts)}{method and heading('How it was made')}{method}</html>"
+        f"<title>{escape(title)}</title><style>{_STYLE}</style>{script}"
+        f"<h1>{escape(title)}</h1>{body}{method and heading('How it was made')}{method}</html>"
     )

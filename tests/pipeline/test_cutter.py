@@ -83,11 +83,12 @@ def test_a_long_series_is_searched_on_a_grid_and_refined_to_the_sample(cost):
     assert "grid" in result.notes[0]
 
 
+@pytest.mark.parametrize("cost", COSTS)
 @pytest.mark.parametrize("segmenter", ["optimal", "bottom-up"])
-def test_a_kept_search_answers_any_count_as_a_new_one_would(segmenter):
-    series, settings = cb.Series(naive.walk(0, 400, 3)), cb.Settings(segmenter=segmenter)
+def test_a_kept_search_answers_any_count_as_a_new_one_would(segmenter, cost):
+    series, settings = cb.Series(naive.walk(0, 400, 3)), cb.Settings(segmenter=segmenter, cost=cost)
     cutter = Pieces([series], settings).cutter(series)
-    for count in (5, 40, 1, 16, 60, 15):
+    for count in (12, 40, 5, 1, 16, 60, 15):
         assert (
             cutter(count).bounds.tolist() == cb.segment(series, settings.but(segments=count)).bounds.tolist()
         )

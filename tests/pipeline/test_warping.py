@@ -1,6 +1,7 @@
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from multiprocessing import get_context
+from threading import Event
 
 import dtw
 import numpy as np
@@ -10,8 +11,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 import cbdtw_core as cb
-from cbdtw_core.pipeline.warp import batch
-from cbdtw_core.pipeline.warp.rules import STEPS
+from cbdtw_core.compute.parallel import Cancelled, until
+from cbdtw_core.pipeline import stages
+from cbdtw_core.pipeline.warp import batch, pair, pruning
+from cbdtw_core.pipeline.warp.local import EUCLIDEAN, Items, Local
+from cbdtw_core.pipeline.warp.rules import BAND, STEPS, Rule
 from tests import naive
 
 DTW = cb.Settings.paper(measure="dtw")
@@ -81,11 +85,81 @@ def test_ties_go_to_the_diagonal():
     assert cb.align([1] * 5, [1] * 3, DTW).path.tolist() == [[0, 0], [1, 0], [2, 0], [3, 1], [4, 2]]
 
 
-def test_a_matrix_past_the_limit_is_refused_but_its_distance_is_not():
-    a, b = np.zeros(6000), np.ones(6000)
+def test_a_path_needs_no_matrix_and_a_matrix_past_the_limit_is_refused():
+    a, b = (Items(np.full((6000, 1), level)) for level in (0.0, 1.0))
+    warping = pair.warp(a, b, Local(EUCLIDEAN), Rule(BAND, 10))
+    assert (warping.distance, len(warping.path), warping.cell(5000, 5003)) == (6000, 6000, (1, 5004))
     with pytest.raises(cb.InputError, match="25,000,000 cells"):
-        cb.align(a, b, DTW)
-    assert cb.distance(a, b, DTW) == 6000
+        _ = warping.local
+
+
+@pytest.mark.parametrize("rule", RULES, ids=str)
+@pytest.mark.parametrize(("n", "m"), [(36, 36), (41, 23), (29, 50)])
+def test_a_path_traced_in_strips_is_that_of_the_whole_matrix(rule, n, m, monkeypatch):
+    problem = (
+        Items(naive.walk(1, n, 2)),
+        Items(naive.walk(2, m, 2)),
+        Local(EUCLIDEAN),
+        stages.rule(DTW.but(**rule)),
+    )
+    expected = naive.cumulative(cdist(problem[0].rows, problem[1].rows), **rule)
+    if np.isinf(expected[-1].min() if rule["open_ends"] else expected[-1, -1]):
+        monkeypatch.setattr(pair, "_SMALL", 0)
+        with pytest.raises(cb.InputError, match="No path"):
+            pair.warp(*problem)
+        return
+    whole = pair.warp(*problem)
+    for name, value in {"_SMALL": 0, "_STRIP": 7, "_BETWEEN_CHECKS": 1}.items():
+        monkeypatch.setattr(pair, name, value)
+    strips = pair.warp(*problem)
+    assert_array_equal(strips.path, whole.path)
+    assert_allclose(
+        [strips.along, strips.totals], [each[tuple(whole.path.T)] for each in (whole.local, expected)]
+    )
+    for i, j in [(0, 0), (7, 9), (n - 1, 0), (20, m - 1), (n - 1, m - 1)]:
+        assert strips.cell(i, j) == pytest.approx((whole.local[i, j], expected[i, j]))
+    covered = np.full((n, m), np.inf)
+    for top, left, _, block in strips.strips():
+        covered[top : top + len(block), left : left + block.shape[1]] = block
+    assert_allclose(covered, expected)
+
+
+@pytest.mark.parametrize("window", ["none", "band"])
+def test_long_series_in_lanes_go_a_chunk_of_rows_at_a_time(window, monkeypatch):
+    data, settings = [naive.walk(seed, 700 + seed, 2) for seed in range(6)], DTW.but(window=window)
+    expected = [[cb.distance(a, b, settings) for b in data] for a in data]
+    monkeypatch.setattr(batch, "_TILE_OPERATIONS", 1e3)
+    assert_allclose(cb.pairwise(data, settings), expected)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda: cb.distance(*[naive.walk(0, 50, 2)] * 2, DTW),
+        lambda: cb.segment(naive.walk(0, 200, 4), cost="q"),
+    ],
+)
+def test_one_pair_and_one_search_can_be_cancelled(work):
+    (stop := Event()).set()
+    with until(stop), pytest.raises(Cancelled):
+        work()
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"measure": "dtw"}, {"measure": "dtw", "window": "band"}, {"measure": "cbdtw+"}, {"measure": "cbdtw"}],
+    ids=str,
+)
+def test_the_nearest_few_are_exact_though_most_pairs_are_never_finished(fields):
+    data = [naive.walk(seed, 30 + seed % 25, 3) for seed in range(700)]
+    index, query = cb.Index([*data, data[0]], **fields), data[0] + 0.01 * naive.walk(999, 30, 3)
+    (row,), fit = index.distances([query]), index.fit
+    for k in (1, 2, 7):
+        assert [(each.position, each.distance) for each in index.nearest(query, k)] == [
+            (position, pytest.approx(row[position])) for position in row.argsort(stable=True)[:k]
+        ]
+    stacks = fit.stack([cb.Series(query)]), fit.stack(index.data)
+    assert np.isinf(pruning.nearest(*stacks, fit.description.local, fit.rule, 2)).mean() > 0.5
 
 
 def test_tiles_run_on_any_executor():

@@ -153,7 +153,8 @@ def _compute(tile: _Tile) -> Floats:
             checkpoint()
             task = _Task(tile.upper_half, tile.ceiling, top, top + chunk)
             _warp(tile.local, tile.rule, a, b, task, packed, wholes, *room, block)
-    for i, j in np.argwhere(np.isinf(block))[:1] if tile.ceiling == np.inf else ():
+    if tile.ceiling == np.inf and np.isinf(block).any():
+        i, j = np.argwhere(np.isinf(block))[0].tolist()
         raise tile.rule.no_path(heights[i], widths[j])
     # Rounding may differ between (a, b) and (b, a); a symmetric matrix takes one of them.
     if tile.upper_half:
