@@ -13,7 +13,7 @@ from cbdtw_core.compute.parallel import checkpoint
 NO_VARIANCE = 1e-10
 """An axis with less than this share of the first's variance points nowhere."""
 # From this size of matrix on, LAPACK is quicker than our own solver, call and all.
-_LAPACK_FROM = 48
+_LAPACK_FROM = 56
 
 
 class Models(NamedTuple):

@@ -75,7 +75,7 @@ class Fit:
         kind = description_kind(pieces.settings)
         if kind.needs_examples and not examples:
             (examples,) = pieces.batches(example_series(pieces.stored), progress)
-        description = kind(examples, stages.describing(pieces.settings, pieces.stored, pieces.preparation))
+        description = kind(examples, stages.describing(pieces.settings, pieces.preparation))
         items = description.examples() or _items(description, examples, len(pieces.stored))
         return cls(pieces, description, Described(items, _remarks(examples)))
 
@@ -189,7 +189,7 @@ class Fit:
         (first,), (second,) = description([one]), description([other])
         warping = pair.warp(first, second, self.description.local, self.rule)
         divisor = self._divisor(first)
-        steps = sum(warping.local.shape) if self.rule.step == SYMMETRIC2 else len(warping.path)
+        steps = sum(warping.shape) if self.rule.step == SYMMETRIC2 else len(warping.path)
         return Alignment(
             distance=warping.distance / divisor,
             normalized=warping.distance / steps,

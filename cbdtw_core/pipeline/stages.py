@@ -1,7 +1,6 @@
 """The flat Settings, dealt out as one small record for each stage. A record is its stage's cache key."""
 
 from collections.abc import Sequence
-from statistics import median
 
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.base.settings import Settings
@@ -47,11 +46,10 @@ def cutting(settings: Settings, preparation: Preparation) -> Cutting:
     )
 
 
-def describing(settings: Settings, stored: Sequence[Series], preparation: Preparation) -> Describing:
+def describing(settings: Settings, preparation: Preparation) -> Describing:
     """How their pieces are described."""
-    length = int(median(map(len, stored))) - (settings.difference != "none")
     components = cutting(settings, preparation).components
-    return Describing(preparation.channels, components, length, settings.local, settings.learn)
+    return Describing(preparation.channels, components, preparation.length, settings.local, settings.learn)
 
 
 def rule(settings: Settings) -> Rule:

@@ -21,7 +21,7 @@ from tests import naive
 DTW = cb.Settings.paper(measure="dtw")
 WINDOWS = [("none", 0), ("band", 0), ("band", 3), ("itakura", 0)]
 RULES = [
-    {"step": step, "window": window, "radius": radius, "open_ends": open_ends}
+    {"step": step, "window": window, "radius": radius if window == "band" else None, "open_ends": open_ends}
     for step, (window, radius), open_ends in product(STEPS, WINDOWS, (False, True))
 ]
 
