@@ -21,7 +21,7 @@ def motions():
 @pytest.mark.parametrize("settings", [cb.Settings(segments=5), DTW.but(open_ends=True)], ids=repr)
 @pytest.mark.parametrize("in_strips", [False, True])
 def test_matches_the_naive_ranking(motions, settings, in_strips, monkeypatch):
-    precision, quality, accuracy = naive.retrieval(cb.pairwise(motions, settings), motions.labels)
+    precision, quality, accuracy = naive.retrieval(matrix := cb.pairwise(motions, settings), motions.labels)
     if in_strips:
         monkeypatch.setattr(limits, "MAX_MATRIX_CELLS", 1000)
         monkeypatch.setattr(evaluation, "_STRIP_CELLS", 1000)
@@ -29,7 +29,7 @@ def test_matches_the_naive_ranking(motions, settings, in_strips, monkeypatch):
     assert_allclose(
         [*result.precision, result.mean_average_precision, result.accuracy], [*precision, quality, accuracy]
     )
-    matrix = cb.pairwise(motions, settings) + np.diag(np.full(len(motions), np.inf))
+    np.fill_diagonal(matrix, np.inf)
     assert [[motions.index(each) for each in found] for found in result.neighbours] == matrix.argsort()[
         :, :5
     ].tolist()
