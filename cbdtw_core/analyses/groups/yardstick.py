@@ -1,0 +1,185 @@
+"""What the examples' own gaps from the typical series say about how large a gap is."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cbdtw_core.analyses.groups import tuning
+from cbdtw_core.analyses.groups.average import Model
+from cbdtw_core.analyses.groups.timing import Timing, at, smoothed
+from cbdtw_core.analyses.groups.units import Units
+from cbdtw_core.base.arrays import Floats
+
+
+class Gaps(NamedTuple):
+    """A series less the typical one, sample by sample.
+
+    Attributes:
+        places: the share of the typical series that has passed at each sample.
+        values: samples × channels, in units of each channel's movement.
+        times: samples × 2: the lag as a share of the series, and the logarithm of its relative length.
+    """
+
+    timing: Timing
+    places: Floats
+    values: Floats
+    times: Floats
+
+    @classmethod
+    def of(cls, values: Floats, mean: Floats, model: Model, units: Units) -> "Gaps":
+        timing, count = model.timing(units.outline(values)), len(values)
+        shares = np.linspace(0, 1, count)
+        places = timing.model_at(shares)
+        times = np.column_stack([shares - places, np.full(count, np.log(count / len(mean)))])
+        return cls(timing, places, (values - at(mean, places)) / units.scale, times)
+
+    def squares(self, columns: Floats, places: int) -> Floats:
+        """The squares of some of its columns, at evenly spaced places of the typical series."""
+        squares = smoothed(columns**2, len(columns) // (2 * places), odd=False)
+        return at(squares, self.timing.in_series(places))
+
+
+class Measured(NamedTuple):
+    """Gaps against a yardstick.
+
+    Attributes:
+        usual, spread: the part of the gaps that the examples account for, and the spread of the rest.
+        values, times: in spreads.
+    """
+
+    usual: Floats
+    spread: Floats
+    values: Floats
+    times: Floats
+
+    @property
+    def energies(self) -> Floats:
+        """For each channel and then for time, a mean in which one bad stretch outweighs noise everywhere."""
+        columns = np.column_stack([self.values, self.times]).clip(-1e30, 1e30)
+        each = np.mean(((sustained(columns) ** 2 + sustained(columns**2)) / 2) ** 4, axis=0)
+        return np.append(each[:-2], each[-2:].max()) ** 0.5
+
+    @property
+    def size(self) -> float:
+        return float(self.energies.mean() ** 0.25)
+
+
+class Yardstick(NamedTuple):
+    """How the examples vary.
+
+    Attributes:
+        level: how far each channel's overall level usually lies from the typical one.
+        surprise: takes gaps to what is left of each once the other channels' gaps have predicted it.
+        spread, time_spread: that of the surprises and of `Gaps.times`, at evenly spaced places.
+        damping: what each channel's flicker is divided by.
+    """
+
+    level: Floats
+    surprise: Floats
+    spread: Floats
+    time_spread: Floats
+    damping: Floats
+
+    def __call__(self, gaps: Gaps) -> Measured:
+        level = np.median(gaps.values, axis=0)
+        counted = np.interp(np.abs(level) / self.level, tuning.LEVEL, (0, 1))
+        rest = gaps.values - (1 - counted) * level
+        spread = np.hypot(at(self.spread, gaps.places), counted * self.level)
+        surprises = self._surprises(rest, spread)
+        values = surprises / spread
+        slow = sustained(values)
+        times = gaps.times / at(self.time_spread, gaps.places)
+        return Measured(gaps.values - surprises, spread, slow + (values - slow) / self.damping, times)
+
+    def _surprises(self, gaps: Floats, spread: Floats) -> Floats:
+        """A channel that departs must not be used to predict the others, which would then seem to depart too."""
+        surprises, mended = gaps @ self.surprise, gaps.copy()
+        suspects: list[int] = []
+        for _ in range(min(gaps.shape[1], tuning.SUSPECTS)):
+            worst = np.abs(sustained(surprises / spread)).max(axis=0)
+            worst[suspects] = 0
+            if worst.max() < tuning.NOTABLE * (2 if suspects else 1):
+                break
+            suspects.append(int(worst.argmax()))
+            own = np.linalg.solve(
+                self.surprise[np.ix_(suspects, suspects)].T, (gaps @ self.surprise[:, suspects]).T
+            ).T
+            mended[:, suspects] = gaps[:, suspects] - own
+            surprises = mended @ self.surprise
+            surprises[:, suspects] = own
+        return surprises
+
+
+class Evidence:
+    """The gaps of some examples, each from the typical series of the others."""
+
+    def __init__(self, gaps: Sequence[Gaps], trust: Floats, places: int) -> None:
+        self._gaps, self._trust, self._places = gaps, trust, places
+        self._levels = np.array([np.median(each.values, axis=0) for each in gaps])
+        rests = [each.values - level for each, level in zip(gaps, self._levels, strict=True)]
+        self._scatters = np.array([rest.T @ rest / len(rest) for rest in rests])
+        surprises = [
+            rest @ _surprise(_mean(self._scatters, self._without(k))) for k, rest in enumerate(rests)
+        ]
+        self._squares = np.array(
+            [each.squares(own, places) for each, own in zip(gaps, surprises, strict=True)]
+        )
+        self._time_squares = np.array([each.squares(each.times, places) for each in gaps])
+        spread = _spread(self._squares, trust, tuning.FLOOR)
+        values = (own / at(spread, each.places) for each, own in zip(gaps, surprises, strict=True))
+        self._flickers = np.array([np.abs(each - sustained(each)).max(axis=0) for each in values])
+
+    def spread(self) -> Floats:
+        """That of the gaps as they are."""
+        squares = np.array([each.squares(each.values, self._places) for each in self._gaps])
+        return _spread(squares, self._trust, tuning.FLOOR)
+
+    def yardstick(self, without: int | None = None) -> Yardstick:
+        trust = self._trust if without is None else self._without(without)
+        return Yardstick(
+            np.sqrt(_mean(self._levels**2, trust) + tuning.FLOOR**2),
+            _surprise(_mean(self._scatters, trust)),
+            _spread(self._squares, trust, tuning.FLOOR),
+            _spread(self._time_squares, trust, _time_floors(self._places)),
+            np.maximum(_mean(self._flickers, trust) / tuning.FLICKER, 1),
+        )
+
+    def sizes(self) -> Floats:
+        """Each example's, by the yardstick of the others."""
+        return np.array([self.yardstick(k)(gaps).size for k, gaps in enumerate(self._gaps)])
+
+    def _without(self, example: int) -> Floats:
+        return self._trust * (np.arange(len(self._trust)) != example)
+
+
+def guessed(places: int, channels: int) -> Yardstick:
+    """The yardstick of a single example."""
+    spread = np.full((places, channels), tuning.ALONE * tuning.FLOOR)
+    times = np.tile(tuning.ALONE**0.5 * _time_floors(places), (places, 1))
+    return Yardstick(spread[0], np.eye(channels), spread, times, np.ones(channels))
+
+
+def sustained(columns: Floats) -> Floats:
+    """The mean over a short stretch about each sample."""
+    return smoothed(columns, round(tuning.STRETCH * len(columns)), odd=False)
+
+
+def _mean(each: Floats, trust: Floats) -> Floats:
+    return np.tensordot(trust / trust.sum(), each, 1)
+
+
+def _surprise(scatter: Floats) -> Floats:
+    precision = np.linalg.inv(scatter + np.diag(tuning.RIDGE * scatter.diagonal() + tuning.FLOOR**2))
+    return precision / precision.diagonal()
+
+
+def _spread(squares: Floats, trust: Floats, floor: Floats | float) -> Floats:
+    """A few examples say little about one place, so it borrows from its neighbours and from its whole channel."""
+    local = smoothed(_mean(squares, trust), round(tuning.SPREAD_REACH * squares.shape[1]), odd=False)
+    pooled = tuning.POOLED + (1 - tuning.POOLED) * tuning.PRIOR / (tuning.PRIOR + trust.sum())
+    return np.sqrt((1 - pooled) * local + pooled * local.mean(axis=0) + floor**2)
+
+
+def _time_floors(places: int) -> Floats:
+    return np.array([max(tuning.LAG_FLOOR, 0.5 / places), tuning.DURATION_FLOOR])
