@@ -33,7 +33,9 @@ def by_tree(distances: Floats, k: int | None) -> Ints:
     if k:
         return cuts[0]
     best = max(cuts, key=lambda labels: silhouette(distances, labels))
-    return best if silhouette(distances, best) >= tuning.SILHOUETTE else np.zeros(count, np.int64)
+    # Noise in many features keeps a silhouette low however clear the gap, and few series overstate a gap.
+    is_clear = np.bincount(best).min() > 2 and separation(distances, best) >= 1.5 * tuning.APART
+    return best if is_clear or silhouette(distances, best) >= tuning.SILHOUETTE else np.zeros(count, np.int64)
 
 
 def by_graph(links: Floats, k: int) -> Ints:

@@ -58,7 +58,7 @@ LEAST_SIZE = 0.5
 # Groups
 LANDMARKS = 2000
 """So many series are compared with each other. Any others join the group of their nearest."""
-FEW = 16
+FEW = 20
 """Fewer series than this, or under three to a group, make no graph of neighbours: a tree is cut instead."""
 NEIGHBOURS = 5.0
 """A link weakens by e every so many places down a series' list of nearest, among a hundred series."""
@@ -66,8 +66,8 @@ BACKGROUND = 0.01
 """The share of all links that is spread evenly, so that two close strays do not pass for a group."""
 MOST_GROUPS, CANDIDATES = 120, 4
 """The largest count that is chosen unasked, and how many of the likeliest counts are tried."""
-APART = 3.0
-"""Groups are real if some lie this many deviations from all the others. Halves of one bell lie 2.7 apart."""
+APART = 4.0
+"""Groups are real if some lie this many deviations from all the others. A flat spread's halves lie 3.5 apart."""
 SILHOUETTE = 0.25
 """Among a few series, groups are real from this silhouette: Kaufman and Rousseeuw's least structure."""
 VOTERS = 5
