@@ -3,18 +3,18 @@
 import streamlit as st
 
 from cbdtw_core.ui import navigation
+from cbdtw_core.ui.state.picks import PAIR, A, B
 from cbdtw_core.ui.views import alignment as views
-from cbdtw_core.ui.views.verification import verify
-from cbdtw_core.ui.widgets import controls, show
+from cbdtw_core.ui.widgets import controls, show, sources
 
-workspace = navigation.begin("Alignment", "Which part matches which, and why?")
+workspace = navigation.begin("Alignment", "Which part matches which, and why?", *PAIR)
 
 with st.container(border=True, key="controls"):
     a, b, measure, segments, more = st.columns([3, 3, 2.4, 4.5, 2], vertical_alignment="center")
     with a:
-        controls.series(workspace, 0)
+        sources.series(workspace, A)
     with b:
-        controls.series(workspace, 1)
+        sources.series(workspace, B)
     with measure:
         controls.setting(workspace, "measure")
     with segments:
@@ -25,7 +25,7 @@ with st.container(border=True, key="controls"):
 numbers, notes = st.columns([5, 4], vertical_alignment="center")
 with numbers:
     distances = views.distances(workspace)
-alignment = workspace.fit().align(*workspace.pair)
+alignment = views.aligned(workspace)
 with notes:
     show.notes(workspace.notes + alignment.notes)
 
@@ -37,7 +37,6 @@ show.tabs(
         views.CELLS: lambda: views.cell_by_cell(workspace, alignment),
         "Parts": (lambda: views.parts(alignment)) if alignment.parts else None,
         "Is that close?": lambda: views.in_context(workspace, alignment),
-        "Genuine or forged?": (lambda: verify(workspace)) if workspace.pair[0].is_pen else None,
         "Take it away": lambda: views.export(workspace, alignment, distances),
     },
     "view",

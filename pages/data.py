@@ -1,35 +1,27 @@
-"""Which two series, which collection, and what is in them?"""
+"""What have I brought, and was it read rightly?"""
 
 import streamlit as st
 
 from cbdtw_core.figures.ink import signatures_figure
 from cbdtw_core.figures.series import channels_figure
 from cbdtw_core.ui import navigation
-from cbdtw_core.ui.widgets import controls, pad, show, sources
+from cbdtw_core.ui.state.picks import PAIR, A, B
+from cbdtw_core.ui.widgets import controls, pad, shelf, show, sources
 
-workspace = navigation.begin("Data", "Which two series, which collection, and what is in them?")
+workspace = navigation.begin("Data", "What have I brought, and was it read rightly?", *PAIR)
 
-*sides, collection = st.columns(3, border=True)
-for side, column in enumerate(sides):
-    with column:
-        controls.series(workspace, side)
-        sources.upload_series(workspace, side)
-with collection:
-    sources.pick_collection(workspace)
-    sources.upload_collection(workspace, folder=st.session_state.get("folder", False))
-    st.toggle("A whole folder", key="folder", help="Upload a folder. Its sub-folders name the classes.")
-sources.about_collection(workspace)
+with st.container(border=True):
+    a, b, collection = st.columns(3, gap="medium")
+    with a:
+        sources.series(workspace, A)
+    with b:
+        sources.series(workspace, B)
+    with collection:
+        sources.collection(workspace)
+    sources.about(workspace)
+shelf.shelf(workspace)
 
-if workspace.uploads:
-    with st.expander(
-        "Columns and reading options",
-        icon=":material/table:",
-        expanded=any(each.error or each.options for each in workspace.uploads.values()),
-    ):
-        sources.reading_options(workspace)
-drawing = st.expander(
-    "Draw a signature", icon=":material/draw:", key="draw", on_change="rerun", bind="query-params"
-)
+drawing = st.expander("Draw a signature", icon=":material/draw:", **controls.view("draw", False))
 if drawing.open:
     with drawing:
         pad.drawing_pad(workspace)

@@ -6,7 +6,8 @@ import cbdtw_core as cb
 from cbdtw_core.figures import captions, ink
 from cbdtw_core.figures.alignment import joined_figure
 from cbdtw_core.ui import navigation
-from cbdtw_core.ui.state.workspace import FIRST_SAMPLE, sample
+from cbdtw_core.ui.state.picks import FIRST_SAMPLE
+from cbdtw_core.ui.state.sources import sample
 from cbdtw_core.ui.widgets import show
 
 navigation.begin(

@@ -5,19 +5,21 @@ import streamlit as st
 from cbdtw_core.analyses.retrieval import Retrieval
 from cbdtw_core.pipeline.measures import MEASURES
 from cbdtw_core.ui import navigation
+from cbdtw_core.ui.state.picks import COLLECTION
 from cbdtw_core.ui.views import retrieval as views
 from cbdtw_core.ui.widgets import controls, show, sources
 
-workspace = navigation.begin("Retrieval", "Which measure finds the right series in this collection?")
+workspace = navigation.begin(
+    "Retrieval", "Which measure finds the right series in this collection?", COLLECTION
+)
 
 with st.container(border=True):
-    pick, upload, segments = st.columns([3, 4, 4], gap="medium")
+    pick, segments, learn = st.columns([4, 4, 3], gap="medium", vertical_alignment="center")
     with pick:
-        sources.pick_collection(workspace)
-    with upload:
-        sources.upload_collection(workspace)
+        sources.collection(workspace)
     with segments:
         controls.count(workspace)
+    with learn:
         controls.setting(workspace, "learn")
     choose, paper, more = st.columns([8, 2, 1.6], vertical_alignment="bottom")
     with choose:
@@ -35,11 +37,11 @@ with st.container(border=True):
         )
     with more:
         controls.more(workspace, measures, besides=["learn"])
-sources.about_collection(workspace)
+sources.about(workspace)
 
 if not measures:
     st.info("Choose at least one measure.")
-    st.stop()
+    raise show.Unfinished
 
 results: list[Retrieval] = []
 with st.container():

@@ -22,7 +22,7 @@ def test_a_name_never_becomes_code(tmp_path, monkeypatch):
     name, channel = "a'); raise SystemExit #.csv", "x'\"y"
     np.savetxt(name, naive.walk(0, 50, 3), delimiter=";", header=f"{channel};v;w", comments="")
     origin, settings = code.Origin("read_series", name), cb.Settings(channels=(channel, "v"))
-    exec(code.pair_code(origin, [origin, origin], settings), variables := {})
+    exec(code.pair_code(origin, origin, settings), variables := {})
     assert variables["result"].prepared[0].channels == (channel, "v")
 
 

@@ -7,48 +7,73 @@ from cbdtw_core.base.settings import Settings
 
 
 class Origin(NamedTuple):
-    """How a series or a collection is loaded: a function of the library, with its arguments."""
+    """How a series or a collection is loaded: a function of the library, with its arguments.
+
+    `member` is the position and the name of one series in what that gives.
+    """
 
     function: str
     source: str | tuple[str, ...]
     options: Mapping[str, Any] = {}
+    member: tuple[int, str] | None = None
 
-    def __str__(self) -> str:
+    @property
+    def call(self) -> str:
         source = self.source if isinstance(self.source, str) else list(self.source)
         arguments = [repr(source), *(f"{name}={value!r}" for name, value in self.options.items())]
         return f"cb.{self.function}({', '.join(arguments)})"
 
 
-def pair_code(
-    collection: Origin, pair: Sequence[str | Origin], settings: Settings, *, segments_only: bool = False
-) -> str:
-    """Each of the pair is a name in the collection, or has an origin of its own."""
-    inside = [isinstance(each, str) for each in pair]
-    lines = (
-        [f"data = {collection}", "named = {series.name: series for series in data}"] if any(inside) else []
+def script(inputs: Mapping[str, Origin | list[Origin]], *lines: str) -> str:
+    """A program that loads each input under its name, and then runs lines that assign `result`.
+
+    >>> watch = Origin("load_sample", "watch", member=(3, "ABD-4"))
+    >>> print(script({"a": watch}, "result = cb.changes(a)"), end="")
+    import cbdtw_core as cb
+    <BLANKLINE>
+    data = cb.load_sample('watch')
+    a = data[3]  # 'ABD-4'
+    result = cb.changes(a)
+    print(result)
+    figure = cb.plot(result)
+    """
+    loading: list[str] = []
+    loaded: dict[str, str] = {}
+
+    def expression(origin: Origin) -> str:
+        if origin.member is None:
+            return loaded.get(origin.call, origin.call)
+        if origin.call not in loaded:
+            taken = {*inputs, *loaded.values()}
+            loaded[origin.call] = f"data_{len(taken)}" if "data" in taken else "data"
+            loading.append(f"{loaded[origin.call]} = {origin.call}")
+        return f"{loaded[origin.call]}[{origin.member[0]}]"
+
+    def remark(origin: Origin) -> str:
+        return f"  # {origin.member[1]!r}" if origin.member else ""
+
+    for name, given in inputs.items():
+        if isinstance(given, Origin):
+            value = expression(given)
+            loading.append(f"{name} = {value}{remark(given)}")
+            if given.member is None:
+                loaded.setdefault(given.call, name)
+        else:
+            listed = [f"    {expression(each)},{remark(each)}" for each in given]
+            loading += [f"{name} = [", *listed, "]"]
+    return "\n".join(
+        ["import cbdtw_core as cb", "", *loading, *lines, "print(result)", "figure = cb.plot(result)", ""]
     )
-    lines += [
-        f"{name} = named[{each!r}]" if within else f"{name} = {each}"
-        for name, each, within in zip("ab", pair, inside, strict=True)
-    ]
-    lines += [f"index = cb.Index({'data' if all(inside) else '[a, b]'}, cb.{settings!r})"]
-    if segments_only:
-        return _script([*lines, "result = [index.segment(a), index.segment(b)]"])
-    return _script([*lines, "result = index.align(a, b)"])
+
+
+def pair_code(a: Origin, b: Origin, settings: Settings, *, segments_only: bool = False) -> str:
+    """Two members of one collection are fitted on that, and any other pair on itself."""
+    stored = "data" if a.member and b.member and a.call == b.call else "[a, b]"
+    result = "[index.segment(a), index.segment(b)]" if segments_only else "index.align(a, b)"
+    return script({"a": a, "b": b}, f"index = cb.Index({stored}, cb.{settings!r})", f"result = {result}")
 
 
 def comparison_code(collection: Origin, contenders: Sequence[Settings]) -> str:
     listed = [f"    cb.{settings!r}," for settings in contenders]
-    return _script(
-        [
-            f"data = {collection}",
-            "measures = [",
-            *listed,
-            "]",
-            "result = [cb.evaluate(data, each) for each in measures]",
-        ]
-    )
-
-
-def _script(lines: list[str]) -> str:
-    return "\n".join(["import cbdtw_core as cb", "", *lines, "print(result)", "figure = cb.plot(result)", ""])
+    evaluations = "result = [cb.evaluate(data, each) for each in measures]"
+    return script({"data": collection}, "measures = [", *listed, "]", evaluations)

@@ -1,14 +1,17 @@
-"""The pages, and what every one of them starts with."""
+"""The pages, and what every one of them starts and ends with."""
 
 from pathlib import Path
+from typing import Any, NoReturn
 
 import streamlit as st
 
 from cbdtw_core.base.paths import BUNDLE, STATIC
-from cbdtw_core.ui import warm_up
-from cbdtw_core.ui.state import address
+from cbdtw_core.base.settings import Settings
+from cbdtw_core.data.series import Series
+from cbdtw_core.ui import session, warm_up
+from cbdtw_core.ui.state.picks import PAIR, Pick
 from cbdtw_core.ui.state.workspace import Workspace
-from cbdtw_core.ui.widgets import show
+from cbdtw_core.ui.widgets import binding, reading, show, work
 
 _LOGO = (STATIC / "logo.svg").read_text()
 _SECTIONS = {
@@ -18,6 +21,12 @@ _SECTIONS = {
         "segments": ("Segments", "view_week"),
         "alignment": ("Alignment", "conversion_path"),
         "retrieval": ("Retrieval", "manage_search"),
+    },
+    "Answers": {
+        "verify": ("Verify", "signature"),
+        "groups": ("Groups", "workspaces"),
+        "changes": ("Changes", "timeline"),
+        "find": ("Find", "find_in_page"),
     },
     "Learn": {
         "learn_dtw": ("Dynamic time warping", "grid_on"),
@@ -36,32 +45,59 @@ def script(page: str) -> Path:
 
 def run() -> None:
     """Show the page that the address asks for. Bad input becomes a message where the page had got to."""
-    page = _navigate()
-    with show.errors():
+    page, state = _navigate(), st.session_state
+    st.logo(_LOGO)
+    st.html(STATIC / "app.css")
+    if (workspace := session.attach()) is None:
+        return
+    state.page, state.is_brief = page.url_path or "home", None
+    binding.begin_run(state.page)
+    work.begin_run()
+    with st.container(key="page"), show.errors():
         page.run()
+    if state.is_brief is not None:
+        session.record(workspace, is_brief=state.is_brief)
+    binding.end_run()
+    work.end_run(workspace)
 
 
-def begin(title: str, question: str) -> Workspace:
-    """Start a page, and return the visitor's workspace."""
+def begin(title: str, question: str, *picks: Pick) -> Workspace:
+    """Start a page that works on these picks, and return the visitor's workspace."""
     if not _has_navigated:
         # On a fresh server, a link straight to a page skips app.py, because the folder is called "pages".
         _navigate()
         st.rerun()
-    st.session_state.page = title
-    st.logo(_LOGO)
-    st.html(STATIC / "app.css")
     st.title(title, anchor=False)
     st.markdown(f":gray[{question}]")
-    warm_up.ensure()
-    if "workspace" not in st.session_state:
-        st.session_state.workspace = address.restore()
-    address.record(st.session_state.workspace)
-    return st.session_state.workspace
+    workspace = session.workspace()
+    workspace.enter(st.session_state.page, picks or PAIR)
+    with st.container(key="news"):
+        warm_up.ensure()
+        reading.catch_up(workspace)
+        session.arrive(workspace)
+        show.notices(workspace)
+        if picks:
+            reading.fetch_samples(workspace)
+            reading.panel(workspace)
+    st.session_state.is_brief = not picks
+    return workspace
 
 
 def link(page: str, label: str | None = None, **query: str) -> None:
     title, icon = next(section[page] for section in _SECTIONS.values() if page in section)
     st.page_link(script(page), label=label or title, icon=f":material/{icon}:", query_params=query)
+
+
+def go(page: str, **views: Any) -> NoReturn:
+    """Open another page, with some of its own choices set. Call it after `if st.button(…)`, not in a callback."""
+    session.workspace().look(page, **views)
+    st.switch_page(script(page))
+
+
+def open_pair(a: Series, b: Series, settings: Settings | None = None, **views: Any) -> NoReturn:
+    """Open any two series on the Alignment page. The settings of the other pages stay as they are."""
+    session.workspace().open_pair(a, b, settings)
+    go("alignment", **views)
 
 
 def _navigate() -> st.Page:
@@ -72,6 +108,7 @@ def _navigate() -> st.Page:
         heading: [
             st.Page(script(page), title=title, icon=f":material/{icon}:", default=page == "home")
             for page, (title, icon) in section.items()
+            if script(page).exists()
         ]
         for heading, section in _SECTIONS.items()
     }

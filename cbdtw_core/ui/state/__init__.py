@@ -1,1 +1,1 @@
-"""What belongs to one visitor."""
+"""What belongs to one visitor. Plain Python: nothing here knows of Streamlit."""

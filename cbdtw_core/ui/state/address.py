@@ -1,61 +1,137 @@
-"""The page's address as a record of the view, so that a link restores it. Only samples are recorded."""
+"""The page's address as a record of the view.
 
+On samples it spells out whatever differs from a first visit, so that a link restores the view for anyone. On the
+visitor's own data it is only a step's number, which means nothing to anyone else.
+"""
+
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-import streamlit as st
-
-from cbdtw_core.base.settings import FIELDS, LISTS
+from cbdtw_core.base.settings import FIELDS, LISTS, Settings
 from cbdtw_core.data.samples import SAMPLES
-from cbdtw_core.ui.state.workspace import FIRST_SAMPLE, Workspace, suited
+from cbdtw_core.ui.state.picking import Picking
+from cbdtw_core.ui.state.picks import COLLECTION, Choices, Pick, Texts, as_texts
+from cbdtw_core.ui.state.sources import Ref, is_at_hand, sample_source
+from cbdtw_core.ui.state.workspace import Place, Workspace
 
-_NAMES = ("sample", "a", "b", "cell", *FIELDS)
+Query = Mapping[str, Texts]
+_STEP = "own"
+_MOST_STEPS = 200
 
 
-def restore() -> Workspace:
-    """The workspace that the address describes. What it gets wrong keeps its default."""
-    query = st.query_params
-    name = query.get("sample", FIRST_SAMPLE)
-    workspace = Workspace(name if name in SAMPLES and SAMPLES[name].is_available else FIRST_SAMPLE)
-    named = {series.name: series for series in workspace.collection}
-    workspace.pair = [
-        named.get(query.get(side, ""), each) for side, each in zip("ab", workspace.pair, strict=True)
-    ]
-    for field in FIELDS.keys() & query.keys():
+def record(workspace: Workspace, *, is_brief: bool = False) -> dict[str, Texts | None]:
+    """What the address should hold for each name that is ours: None where it should hold nothing.
+
+    A page on which nothing is picked `is_brief`: it says nothing that it need not.
+    """
+    query: dict[str, Texts | None] = dict.fromkeys([*_names(workspace), *workspace.views])
+    if not workspace.shows_own:
+        query |= _spelled(workspace) | workspace.views
+        if is_brief and query["sample"] == (workspace.picks[0].sample,):
+            query["sample"] = None
+    elif not is_brief:
+        query[_STEP] = (str(_step(workspace)),)
+    key = _key(workspace, query)
+    workspace.steps.pop(key, None)
+    workspace.steps[key] = workspace.choices
+    for old in list(workspace.steps)[:-_MOST_STEPS]:
+        del workspace.steps[old]
+    return query
+
+
+def follow(workspace: Workspace, query: Query) -> None:
+    """Go to what an address describes. One that names no data and no setting leaves those as they are."""
+    ours = _names(workspace)
+    views = {name: texts for name, texts in query.items() if name not in ours}
+    if not query.keys() & set(ours):
+        workspace.look(**views)
+    elif (known := workspace.steps.get(_key(workspace, query))) is not None:
+        workspace.restore(known)
+    elif _STEP in query:
+        if not workspace.shows_own:
+            workspace.tell(
+                "This address was made on files that are not here: they stay in the tab that brought them. "
+                "Upload them, or open their project file on the Data page."
+            )
+    else:
+        workspace.restore(replace(_parsed(workspace, query), views={workspace.page: views}))
+
+
+def _names(workspace: Workspace) -> list[str]:
+    return ["sample", _STEP, *(pick.name for pick in workspace.picks), *FIELDS]
+
+
+def _key(workspace: Workspace, query: Mapping[str, Texts | None]) -> Place:
+    return workspace.page, frozenset((name, texts) for name, texts in query.items() if texts)
+
+
+def _step(workspace: Workspace) -> int:
+    """The number of the step that these choices make on this page: the same as before, if they have not changed."""
+    steps = {
+        int(dict(query)[_STEP][0]): (page, choices)
+        for (page, query), choices in workspace.steps.items()
+        if _STEP in dict(query)
+    }
+    now = workspace.page, workspace.choices
+    return next((number for number, step in steps.items() if step == now), max(steps, default=0) + 1)
+
+
+def _start(first: Pick, sample: str) -> dict[str, tuple[Ref, ...]]:
+    """The picks that naming a sample stands for."""
+    return {} if sample == first.sample else {first.name: (Ref(sample),)}
+
+
+def _spelled(workspace: Workspace) -> dict[str, Texts]:
+    picking, first = workspace.picking, workspace.picks[0]
+    sample = next((ref.source for ref in picking.refs(first)), first.sample)
+    query, picks = {"sample": (sample,)}, _start(first, sample)
+    for pick in workspace.picks:
+        if (refs := picking.refs(pick)) != Picking(workspace.shelf, Choices(picks)).refs(pick):
+            picks[pick.name] = refs
+            query[pick.name] = as_texts([_text(ref, sample) for ref in refs])
+    usual = vars(picking.suited(workspace.picks))
+    return query | {
+        name: as_texts(now) for name, now in vars(workspace.settings).items() if now != usual[name]
+    }
+
+
+def _text(ref: Ref, sample: str) -> str:
+    return ref.member if ref.source == sample and ref.member else f"{ref.source}:{ref.member or ''}"
+
+
+def _parsed(workspace: Workspace, query: Query) -> Choices:
+    """What an address gets wrong keeps its default, and the visitor is told."""
+    first = workspace.picks[0]
+    if (sample := query.get("sample", (first.sample,))[-1]) not in SAMPLES:
+        workspace.tell(f"The address asks for a sample called {sample}, and there is none.")
+        return Choices()
+    picks = _start(first, sample)
+    for pick in workspace.picks:
+        if pick.name in query and pick != COLLECTION:
+            refs = [_ref(workspace, text, sample) for text in query[pick.name] if text]
+            if all(refs):
+                picks[pick.name] = tuple(filter(None, refs))
+        elif pick.follows:
+            # A link means the sample, even to a visitor who has data of their own for this pick to follow.
+            picks.setdefault(pick.name, Picking(workspace.shelf, Choices()).refs(pick))
+    changes = {}
+    for name in FIELDS.keys() & query.keys():
+        value = [text for text in query[name] if text] or None if name in LISTS else _value(query[name][-1])
         with suppress(ValueError):
-            workspace.change(**{field: query.get_all(field) if field in LISTS else _parsed(query[field])})
-    with suppress(ValueError):
-        i, j = (int(number) - 1 for number in query.get("cell", "").split("-"))
-        workspace.cell = i, j
-    return workspace
+            changes[name] = getattr(Settings().but(**{name: value}), name)
+    return Choices(picks, changes)
 
 
-def record(workspace: Workspace) -> None:
-    wanted = _describe(workspace)
-    for name in _NAMES:
-        if name in st.query_params and name not in wanted:
-            del st.query_params[name]
-    if changed := {
-        name: values for name, values in wanted.items() if st.query_params.get_all(name) != values
-    }:
-        st.query_params.update(changed)
+def _ref(workspace: Workspace, text: str, sample: str) -> Ref | None:
+    source, colon, member = text.partition(":")
+    ref = Ref(source, member or None) if colon and source in SAMPLES else Ref(sample, text)
+    if is_at_hand(ref.source) and ref.member and ref.member not in sample_source(ref.source).members:
+        workspace.tell(f"The address asks for {ref.member}, which is not in {SAMPLES[ref.source].title}.")
+        return None
+    return ref
 
 
-def _describe(workspace: Workspace) -> dict[str, list[str]]:
-    """What differs from a first visit."""
-    if workspace.sample is None or not workspace.pair_is_stored:
-        return {}
-    (a, b), base = SAMPLES[workspace.sample].pair, suited(workspace.sample)
-    cell = workspace.cell and "{}-{}".format(*(number + 1 for number in workspace.cell))
-    now = {"sample": workspace.sample, "a": workspace.pair[0].name, "b": workspace.pair[1].name, "cell": cell}
-    first = {"sample": FIRST_SAMPLE, "a": a, "b": b, "cell": None} | vars(base)
-    changed = {
-        name: value for name, value in (now | vars(workspace.settings)).items() if value != first[name]
-    }
-    return {
-        name: list(value) if isinstance(value, tuple) else [str(value)] for name, value in changed.items()
-    }
-
-
-def _parsed(text: str) -> Any:
-    return int(text) if text.isdigit() else {"true": True, "false": False}.get(text.lower(), text)
+def _value(text: str) -> Any:
+    return int(text) if text.isdecimal() else {"true": True, "false": False, "": None}.get(text.lower(), text)

@@ -1,195 +1,429 @@
-"""One visitor's pair, collection and settings, which follow them from page to page."""
+"""The one owner of a visitor's state: what they brought, what they chose, and what was computed for them."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from io import BytesIO
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal, TypeVar
 
-import streamlit as st
-
-from cbdtw_core.base.errors import InputError
 from cbdtw_core.base.settings import Settings
-from cbdtw_core.compute.cache import Cache
+from cbdtw_core.compute.cache import Cache, bytes_in
+from cbdtw_core.compute.parallel import Progress, quietly
 from cbdtw_core.data.dataset import Dataset
-from cbdtw_core.data.pens import shared_channels
-from cbdtw_core.data.readers import read_dataset, read_series
-from cbdtw_core.data.samples import SAMPLES, load_sample
 from cbdtw_core.data.series import Series
 from cbdtw_core.export.code import Origin
 from cbdtw_core.pipeline.fit import Fit
-from cbdtw_core.pipeline.measures import MEASURES
+from cbdtw_core.pipeline.measures import in_effect
 from cbdtw_core.pipeline.pieces import Pieces
 from cbdtw_core.pipeline.prepare import Preparation
 from cbdtw_core.pipeline.stages import unscaled_steps
+from cbdtw_core.ui.state.jobs import Jobs
+from cbdtw_core.ui.state.picking import Picking, are_comparable
+from cbdtw_core.ui.state.picks import COLLECTION, PAIR, A, B, Choices, Pick, Texts, as_texts, from_texts
+from cbdtw_core.ui.state.project import Project
+from cbdtw_core.ui.state.shelf import Shelf
+from cbdtw_core.ui.state.sources import LOADED, File, Reading, Ref, Source, is_at_hand
 
 T = TypeVar("T")
-FIRST_SAMPLE = "signatures"
-_MOST_OWN = 12
-
-# Samples are public and read-only, so all visitors share them. Nothing else is shared.
-sample = st.cache_resource(show_spinner="Loading the sample…", max_entries=len(SAMPLES))(load_sample)
-
-
-@dataclass
-class Upload:
-    """Files as they were uploaded, kept so that they can be read again with other options."""
-
-    files: list[tuple[str, bytes]]
-    options: dict[str, Any] = field(default_factory=dict)
-    error: str | None = None
-    result: Series | Dataset | None = None
-
-    def open(self) -> list[BytesIO]:
-        streams = [BytesIO(contents) for _, contents in self.files]
-        for stream, (name, _) in zip(streams, self.files, strict=True):
-            stream.name = name
-        return streams
+Until = Literal["picks", "settings"] | None
+Place = tuple[str, frozenset[tuple[str, Texts]]]
+"""A page, and what follows the question mark in its address."""
+RESULT_BYTES = 2**28
 
 
 class Workspace:
-    """
+    """Views read it freely, and change it only through its methods. Doing anything twice does no harm.
+
     Attributes:
-        collection, origin: the collection, and how code would load it.
-        sample: its name, if it is one of the samples.
-        pair: A and B.
-        own: series that belong to no collection, with how code would load each.
-        uploads: the last upload for A (0), B (1) and the collection (None).
-        drawings: signatures from the pad that were given a writer.
-        cell: the chosen cell of the pair's matrix.
+        page, picks: the page that is open, and what it works on.
+        inspected: the id of the source whose rows and reading options are on show.
+        awaited: for sources that are not yet read, the pick that each was brought for.
+        notices: sentences for the visitor, until they dismiss them.
+        sketch, sheet: the strokes on the drawing pad, and how many drawings have been begun.
+        kept: whatever else a page wants to outlast a reload, such as a student's answers.
+        steps: the choices behind each address that the visitor has been at.
     """
 
-    pair: list[Series]
-    sample: str | None
+    def __init__(self) -> None:
+        self.shelf, self.choices, self.jobs = Shelf(), Choices(), Jobs()
+        self.results = Cache(RESULT_BYTES, self._weigh)
+        self.page, self.picks = "", tuple[Pick, ...](PAIR)
+        self.inspected: str | None = None
+        self.awaited: dict[str, Pick] = {}
+        self.notices: tuple[str, ...] = ()
+        self.sketch: list[Any] = []
+        self.sheet = 1
+        self.kept: dict[str, Any] = {}
+        self.steps: dict[Place, Choices] = {}
+        self._pages: dict[str, tuple[Pick, ...]] = {}
+        self._asked: dict[tuple[str, str], tuple[Texts, Until]] = {}
 
-    def __init__(self, name: str = FIRST_SAMPLE) -> None:
-        self.own: dict[Series, Origin] = {}
-        self.uploads: dict[int | None, Upload] = {}
-        self.drawings: list[Series] = []
-        self.cell: tuple[int, int] | None = None
-        self._alone: tuple[int, Series] | None = None
-        self.results = Cache(48)
-        self.indexes = Cache(6)
-        self._fits = Cache(8)
-        self._parts = Cache(24)
-        self.use_sample(name)
+    def enter(self, page: str, picks: Sequence[Pick] = PAIR) -> None:
+        if page != self.page and self.inspected and not self.shelf[self.inspected].error:
+            self.inspected = None
+        self.page, self.picks = page, tuple(picks)
+        self._pages[page] = self.picks
 
-    def use_sample(self, name: str) -> None:
-        self.use_collection(sample(name), Origin("load_sample", name))
-        self.sample, self.settings = name, suited(name)
-        named = {series.name: series for series in self.collection}
-        self.pair = [
-            named.get(wanted, series) for wanted, series in zip(SAMPLES[name].pair, self.pair, strict=True)
-        ]
-
-    def use_collection(self, collection: Dataset, origin: Origin) -> None:
-        """Open a collection on the default settings and a pair from one class."""
-        self.collection, self.origin, self.settings, self.cell = collection, origin, Settings(), None
-        self.sample = None
-        first, *rest = collection
-        self.pair = [first, next((each for each in rest if each.label == first.label), collection[-1])]
-
-    def use_series(self, side: int, series: Series, origin: Origin | None = None) -> None:
-        """Make a series A or B. One with an `origin` is the visitor's own."""
-        self.pair[side], self.cell = series, None
-        if origin is None:
-            return
-        self.own[series] = origin
-        for old in [each for each in self.own if each not in self.pair][:-_MOST_OWN]:
-            del self.own[old]
-        other = self.pair[1 - side]
-        if (
-            (other not in self.own or self._alone == (side, other))
-            and not (series.is_pen and other.is_pen)
-            and set(other.channels) != set(series.channels)
-        ):
-            # Data of a new kind: it is its own partner, on fresh settings, until a second series arrives.
-            self.pair[1 - side], self.settings = series, Settings()
-            self._alone = side, series
-
-    def read(self, slot: int | None, upload: Upload) -> None:
-        """Read an upload as A, B or the collection. If that fails, everything else stays as it was."""
-        self.uploads[slot], names, before = upload, tuple(name for name, _ in upload.files), upload.result
-        try:
-            if slot is None:
-                upload.result = collection = read_dataset(upload.open(), **upload.options)
-                self.use_collection(
-                    collection,
-                    Origin("read_dataset", names if len(names) > 1 else names[0], dict(upload.options)),
-                )
-            else:
-                upload.result = series = read_series(upload.open()[0], **upload.options)
-                self.use_series(slot, series, Origin("read_series", names[0], dict(upload.options)))
-                if isinstance(before, Series):
-                    self.pair = [series if each is before else each for each in self.pair]
-                    self.own.pop(before, None)
-            upload.error = None
-        except InputError as error:
-            upload.error = str(error)
-
-    def change(self, **changes: Any) -> None:
-        self.settings, self.cell = self.settings.but(**changes), None
+    # What is picked
 
     @property
-    def pair_is_stored(self) -> bool:
-        return not any(series in self.own for series in self.pair)
+    def picking(self) -> Picking:
+        return Picking(self.shelf, self.choices)
+
+    def series(self, pick: Pick) -> Series:
+        return self.several(pick)[0]
+
+    def several(self, pick: Pick) -> tuple[Series, ...]:
+        picking = self.picking
+        return tuple(map(picking.series, picking.refs(pick)))
+
+    def source(self, pick: Pick) -> Source:
+        """Where a pick's collection, or its first series, comes from."""
+        return self.picking.source(self.picking.refs(pick)[0].source)
+
+    def dataset(self, pick: Pick) -> Dataset:
+        return self.source(pick).data
+
+    @property
+    def collection(self) -> Dataset:
+        return self.dataset(COLLECTION)
+
+    @property
+    def pair(self) -> tuple[Series, Series]:
+        return self.series(A), self.series(B)
 
     @property
     def is_pen(self) -> bool:
         return all(series.is_pen for series in self.pair)
 
     @property
+    def shows_own(self) -> bool:
+        """Whether this page works on anything of the visitor's."""
+        return any(ref.is_own for pick in self.picks for ref in self.picking.refs(pick))
+
+    @property
+    def missing(self) -> list[str]:
+        """The samples that were chosen for this page, and are yet to be loaded or downloaded."""
+        refs = (ref for pick in self.picks for ref in self.choices.picks.get(pick.name, ()))
+        return list(
+            dict.fromkeys(ref.source for ref in refs if not ref.is_own and not is_at_hand(ref.source))
+        )
+
+    def source_of(self, thing: Series | Dataset) -> Source | None:
+        """The sample or the thing on the shelf that a series or a collection is, or belongs to."""
+        usable = (each for each in (*self.shelf, *LOADED.copy().values()) if each.is_usable)
+        return next((each for each in usable if thing is each.data or thing in each.refs), None)
+
+    def is_own(self, thing: Series | Dataset) -> bool:
+        source = self.source_of(thing)
+        return source is None or source.is_own
+
+    def origin(self, thing: Series | Dataset) -> Origin:
+        """How code would load a series or a collection that a pick gave."""
+        source = self.source_of(thing) or self.shelf.keep(thing)
+        return source.origin(thing if isinstance(thing, Series) and thing in source.refs else None)
+
+    def use(self, pick: Pick, *things: Series | Dataset | Ref) -> None:
+        """Fill a pick. What comes from no sample and is not on the shelf is put there."""
+        refs = tuple(dict.fromkeys(map(self._ref, things)))
+        if self.choices.picks.get(pick.name) != refs:
+            self.choices = replace(self.choices, picks=self._picks_with(pick, refs))
+            self._forget("picks", pick)
+
+    def add(self, pick: Pick, *things: Series | Dataset | Ref) -> None:
+        """As `use`, but a pick of several keeps those that are the visitor's own."""
+        before = self.picking.chosen(pick) if pick.kind == "several" else None
+        self.use(pick, *(ref for ref in before or () if ref.is_own), *things)
+
+    def open_pair(self, a: Series, b: Series, settings: Settings | None = None) -> None:
+        """Make two series A and B. The settings hold for them alone, until the collection changes."""
+        self.use(A, a)
+        self.use(B, b)
+        self.choices = replace(self.choices, pair_changes={})
+        if settings is not None:
+            usual = vars(self.picking.settings(PAIR))
+            changes = {name: value for name, value in vars(settings).items() if value != usual[name]}
+            self.choices = replace(self.choices, pair_changes=changes)
+
+    def restore(self, choices: Choices) -> None:
+        """Return this page to some choices: its picks, its views and the settings."""
+        names, picks = {pick.name for pick in self.picks}, dict(self.choices.picks)
+        if COLLECTION in self.picks:
+            picks = self._picks_with(
+                COLLECTION, choices.picks.get(COLLECTION.name, (Ref(COLLECTION.sample),))
+            )
+        self.choices = Choices(
+            {name: refs for name, refs in picks.items() if name not in names}
+            | {name: refs for name, refs in choices.picks.items() if name in names},
+            choices.changes,
+            choices.pair_changes,
+            {**self.choices.views, self.page: choices.views.get(self.page, {})},
+        )
+
+    def _ref(self, thing: Series | Dataset | Ref) -> Ref:
+        if isinstance(thing, Ref):
+            return thing
+        source = self.source_of(thing) or self.shelf.keep(thing)
+        return source.refs.get(thing, Ref(source.id)) if isinstance(thing, Series) else Ref(source.id)
+
+    def _picks_with(self, pick: Pick, refs: tuple[Ref, ...]) -> dict[str, tuple[Ref, ...]]:
+        """The picks with one changed. An A or B from a sample gives way where it no longer makes sense."""
+        picks = {**self.choices.picks, pick.name: refs}
+        after = Picking(self.shelf, replace(self.choices, picks=picks))
+        for side in {A, B} - {pick}:
+            if (chosen := after.chosen(side)) is None or chosen[0].is_own:
+                continue
+            is_left = pick == COLLECTION and chosen[0].source != refs[0].source
+            if is_left or (
+                pick in (A, B) and not are_comparable(*map(after.series, chosen + after.refs(pick)))
+            ):
+                del picks[side.name]
+        return picks
+
+    # The shelf
+
+    def bring(self, files: Sequence[File], pick: Pick | None = None) -> None:
+        """Shelve an upload. Once it has been read (see `settle`), it fills the pick."""
+        source = self.shelf.bring(files, as_collection=pick is None or pick.kind != "series")
+        if pick:
+            self.awaited[source.id] = pick
+        if source.last:
+            self.settle(source.id, source.last)
+
+    def reread(self, id: str, options: Mapping[str, Any]) -> None:
+        if id in self.shelf:
+            self.shelf.ask(id, options)
+            self.inspected = id
+
+    def settle(self, id: str, reading: Reading) -> None:
+        """Take what came of reading a source, unless it was removed or given other options meanwhile."""
+        if id not in self.shelf or reading.options != self.shelf[id].options:
+            return
+        source = self.shelf[id]
+        if source.last is not reading:
+            source = self.shelf.settle(id, reading)
+            self.results.clear()
+        if source.error:
+            self.inspected = id
+        elif pick := self.awaited.pop(id, None):
+            is_surprise = pick.kind == "series" and source.is_collection
+            self.add(pick, Ref(id))
+            self.inspected = id if is_surprise or self.inspected == id else None
+
+    def inspect(self, id: str | None) -> None:
+        self.inspected = id if id in self.shelf else None
+
+    def keep(self, made: Series | Sequence[Series], name: str | None = None) -> Ref:
+        """Put a derived series or collection on the shelf, and so in the project file."""
+        return Ref(self.shelf.keep(made, name).id)
+
+    def collect(self, members: Sequence[Series], into: str, label: str = "") -> Ref:
+        """Add series to one of the visitor's collections, given by id or name. A new name begins one."""
+        if label := label.strip():
+            members = [replace(each, label=label, writer=label if each.is_pen else None) for each in members]
+        return Ref(self.shelf.collect(members, into).id)
+
+    def rename(self, id: str, name: str) -> None:
+        if id in self.shelf and name.strip():
+            self.shelf.rename(id, name.strip())
+            self.results.clear()
+
+    def remove(self, id: str) -> None:
+        self.shelf.remove(id)
+        self.awaited.pop(id, None)
+        self.inspect(self.inspected)
+        for pick in {pick for picks in self._pages.values() for pick in picks}:
+            if any(ref.source == id for ref in self.choices.picks.get(pick.name, ())):
+                self._forget("picks", pick)
+        self.release()
+
+    def project(self) -> Project:
+        return Project(tuple(self.shelf), self.choices, self.sketch)
+
+    def open(self, project: Project) -> None:
+        """Take a project's picks and settings. What it holds joins what is on the shelf."""
+        self.release()
+        for source in project.sources:
+            since = self.shelf[source.id].added if source.id in self.shelf else ()
+            self.shelf.put(source)
+            self.shelf.extend(source.id, since)
+        self.choices, self.sketch, self.sheet = project.choices, project.sketch or self.sketch, self.sheet + 1
+
+    def do_without(self, sample: str) -> None:
+        """Give up on a sample that would have to be downloaded."""
+        picks = self.choices.picks.items()
+        left = {name: refs for name, refs in picks if all(ref.source != sample for ref in refs)}
+        self.choices = replace(self.choices, picks=left)
+
+    def draw(self, sheet: int, strokes: list[Any]) -> None:
+        if sheet == self.sheet:
+            self.sketch = strokes
+
+    def turn_sheet(self, sheet: int) -> bool:
+        """Clear the pad for the next drawing. False if that sheet has been turned already."""
+        if sheet != self.sheet:
+            return False
+        self.sketch, self.sheet = [], sheet + 1
+        return True
+
+    def tell(self, notice: object) -> None:
+        self.notices = tuple(dict.fromkeys((*self.notices, str(notice))))
+
+    def dismiss(self) -> None:
+        self.notices = ()
+
+    # Settings
+
+    @property
+    def settings(self) -> Settings:
+        """As this page's controls show them."""
+        return self.picking.settings(self.picks)
+
+    def settings_for(self, **changes: Any) -> Settings:
+        """The settings to compute with: with these changes, and without those that the measure has no use for."""
+        return in_effect(self.settings.but(**changes))
+
+    def change(self, **changes: Any) -> None:
+        checked = vars(self.settings.but(**changes))
+        general, pair = dict(self.choices.changes), dict(self.choices.pair_changes)
+        for name in changes:
+            if name in pair and A in self.picks:
+                pair[name] = checked[name]
+            else:
+                general[name] = checked[name]
+                pair.pop(name, None)
+        self.choices = replace(self.choices, changes=general, pair_changes=pair)
+        self._forget("settings")
+
+    # Views
+
+    def view(self, name: str, default: T, among: Iterable[Any] | None = None, until: Until = None) -> T:
+        """One of this page's own choices, which the address records and Back restores.
+
+        Args:
+            default: text, a number, a truth value or None; or a tuple, for any number of `among`.
+            among: its possible values. One that is not among them gives the default.
+            until: "picks" forgets it when the page's data changes, "settings" also when a setting does.
+                Whatever names or points into the data needs one of them.
+        """
+        self._asked[self.page, name] = as_texts(default), until
+        texts = self.choices.views.get(self.page, {}).get(name)
+        return default if texts is None else from_texts(texts, default, among)
+
+    def look(self, page: str | None = None, /, **views: Any) -> None:
+        """Set some of a page's own choices; by default this page's."""
+        page = page or self.page
+        chosen = {
+            **self.choices.views.get(page, {}),
+            **{name: as_texts(each) for name, each in views.items()},
+        }
+        self.choices = replace(self.choices, views={**self.choices.views, page: chosen})
+
+    @property
+    def views(self) -> dict[str, Texts | None]:
+        """Each choice that this page has asked for: what it is, or None if that is its default."""
+        chosen = self.choices.views.get(self.page, {})
+        return {
+            name: None if chosen.get(name) == default else chosen.get(name)
+            for (page, name), (default, _) in self._asked.copy().items()
+            if page == self.page
+        }
+
+    def _forget(self, changed: Until, pick: Pick | None = None) -> None:
+        def lasts(page: str, name: str) -> bool:
+            until = self._asked.get((page, name), ((), None))[1]
+            picks = self._pages.get(page, ())
+            is_touched = pick is None or pick in picks or pick in (each.follows for each in picks)
+            return not is_touched or until not in (changed, "settings")
+
+        views = {
+            page: {name: texts for name, texts in chosen.items() if lasts(page, name)}
+            for page, chosen in self.choices.views.items()
+        }
+        pair_changes = {} if pick == COLLECTION else self.choices.pair_changes
+        self.choices = replace(self.choices, views=views, pair_changes=pair_changes)
+
+    # The pair's fit
+
+    @property
+    def pair_collection(self) -> Dataset | None:
+        """The collection that A and B both belong to, if there is one."""
+        source = self.source(A)
+        return source.data if source.is_collection and source is self.source(B) else None
+
+    @property
     def stored(self) -> tuple[Series, ...]:
-        """What the pair is fitted on: its collection, or itself if either series is not in that."""
-        return self.collection.series if self.pair_is_stored else tuple(self.pair)
+        """What the pair is fitted on: its collection, or else itself."""
+        return self.pair if (collection := self.pair_collection) is None else collection.series
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What to know of the pair: that it is a sample, is one series twice, or loses channels."""
-        a, b = self.pair
-        notes = []
-        if self.sample and not (a in self.own and b in self.own):
-            notes.append(f"Sample data: {self.collection.name}.")
-        if a is b:
-            notes.append("A and B are the same series. Choose another, or upload one on the Data page.")
-        if self.settings.channels is None and (shared := self.settings_for(self.stored).channels):
-            notes.append(f"Compared on {', '.join(shared)}: the channels that every signature recorded.")
+        """What to know of the pair: that it is a sample, or one series twice."""
+        sources = dict.fromkeys(self.source(side) for side in (A, B))
+        notes = [f"Sample data: {source.name}." for source in sources if not source.is_own]
+        if self.series(A) is self.series(B):
+            notes.append("A and B are the same series. Choose or upload another.")
         return tuple(notes)
 
-    def settings_for(self, stored: tuple[Series, ...], **changes: Any) -> Settings:
-        """The settings, with signatures from different devices compared on the channels that they share."""
-        settings = self.settings.but(**changes)
-        # The workspace remembers these for when they are of use again.
-        learn, is_band = settings.learn and MEASURES[settings.measure].learns, settings.window == "band"
-        settings = settings.but(learn=learn, radius=settings.radius if is_band else None)
-        if (
-            settings.channels is None
-            and len({each.channels for each in stored}) > 1
-            and all(each.is_pen for each in stored)
-        ):
-            return settings.but(channels=shared_channels(stored))
-        return settings
+    def pair_settings(self, **changes: Any) -> Settings:
+        settings = self.picking.settings(PAIR).but(**changes)
+        return in_effect(settings if self.pair_collection else settings.but(learn=False))
 
     def fit(self, **changes: Any) -> Fit:
         """The one fit that serves the pair on every page."""
-        stored, settings = self.stored, self._pair_settings(changes)
-        return self._fits.get((stored, settings), lambda: Fit.of(stored, settings, self._parts))
+        return self.fit_of(self.stored, self.pair_settings(**changes))
+
+    def fit_of(self, stored: tuple[Series, ...], settings: Settings, progress: Progress = quietly) -> Fit:
+        return self.remember(
+            ("fit", stored, settings), lambda: Fit.of(stored, settings, self.results, progress)
+        )
 
     def pieces(self, **changes: Any) -> Pieces:
         """The first half of that fit, for a page that only cuts."""
-        return Pieces(self.stored, self._pair_settings(changes), self._parts)
+        return Pieces(self.stored, self.pair_settings(**changes), self.results)
 
     def unscaled(self) -> Preparation:
         """The pair's preparation short of scaling, whatever the measure."""
-        stored, steps = self.stored, unscaled_steps(self._pair_settings({}))
-        return self._parts.get((stored, steps), lambda: Preparation(stored, steps))
+        stored, steps = self.stored, unscaled_steps(self.pair_settings())
+        return self.remember((stored, steps), lambda: Preparation(stored, steps))
 
-    def _pair_settings(self, changes: dict[str, Any]) -> Settings:
-        return self.settings_for(self.stored, **changes | ({} if self.pair_is_stored else {"learn": False}))
+    # Memory
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A quick result, computed once while there is room to keep it."""
         return self.results.get(key, compute)
 
+    def still_as_now(self) -> Callable[[], bool]:
+        """A test of whether this page's data and settings are the same as when it was made."""
+        picks = self.picks
 
-def suited(name: str) -> Settings:
-    """The settings that suit a sample."""
-    return Settings().but(**SAMPLES[name].settings)
+        def basis() -> object:
+            return [self.picking.refs(pick) for pick in picks], self.picking.settings(picks)
+
+        now = basis()
+        return lambda: basis() == now
+
+    @property
+    def nbytes(self) -> int:
+        return self.shelf.nbytes + self.results.weight
+
+    def release(self) -> None:
+        """Stop all work, and let go of all results."""
+        self.jobs.clear()
+        self.results.clear()
+
+    def rest(self) -> None:
+        """Keep only what cannot be made again."""
+        self.release()
+        self.shelf.rest()
+
+    def copy(self) -> "Workspace":
+        """For a duplicated tab. The two share what has been brought so far, and nothing after."""
+        twin = Workspace()
+        for source in self.shelf:
+            twin.shelf.put(source)
+        twin.choices, twin.sketch, twin.sheet = self.choices, self.sketch, self.sheet
+        twin.kept, twin.steps, twin.awaited = dict(self.kept), dict(self.steps), dict(self.awaited)
+        return twin
+
+    def _weigh(self, result: object) -> int:
+        sources = (*self.shelf, *LOADED.copy().values())
+        return bytes_in(result, frozenset[int]().union(*(source.ids for source in sources)))

@@ -2,7 +2,7 @@
 export default function ({ parentElement, data, setStateValue }) {
   const canvas = parentElement.querySelector("canvas");
   const pen = canvas.getContext("2d");
-  if (canvas.sheet !== data.sheet) Object.assign(canvas, { sheet: data.sheet, strokes: [], stroke: null });
+  if (canvas.sheet !== data.sheet) Object.assign(canvas, { sheet: data.sheet, strokes: data.strokes, stroke: null });
 
   function draw() {
     const scale = window.devicePixelRatio;

@@ -2,7 +2,7 @@
 // data.edges[count - 1][side] are the segment edges of A (0) and B (1) for each count.
 export default function ({ data }) {
   function follow(event) {
-    const slider = event.closest?.(".st-key-set_segments")?.querySelector("input");
+    const slider = event.closest?.("[class*=st-key-set_segments]")?.querySelector("input");
     const plot = document.querySelector(".st-key-segments_chart .js-plotly-plot");
     const cuts = slider && data.edges[slider.value - 1];
     if (!cuts || !plot?.data || !window.Plotly) return;
@@ -15,7 +15,7 @@ export default function ({ data }) {
     window.Plotly.restyle(plot, { x: moving.map((at) => xs[plot.data[at].meta]) }, moving);
   }
   const observer = new MutationObserver((changes) => follow(changes[0].target));
-  const slider = document.querySelector(".st-key-set_segments");
+  const slider = document.querySelector("[class*=st-key-set_segments]");
   if (slider) observer.observe(slider, { subtree: true, attributeFilter: ["aria-valuetext"] });
   return () => observer.disconnect();
 }

@@ -1,12 +1,13 @@
 """The views of the Alignment page."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
+from cbdtw_core.analyses.retrieval import Index
 from cbdtw_core.analyses.retrieval.context import QUERIES, populations
-from cbdtw_core.analyses.retrieval.estimate import pair_seconds
 from cbdtw_core.analyses.retrieval.evaluation import labelled
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.export import tables
@@ -23,7 +24,6 @@ from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.widgets import controls, show, take_away, work
 
 _BESIDE = ("cbdtw", "segpca", "spca", "dtw")
-_GLANCE = 0.5
 CELLS = "Cell by cell"
 
 
@@ -41,25 +41,36 @@ def distances(workspace: Workspace) -> dict[str, float]:
                     help=f"{MEASURES[name].help} Each measure has its own scale; 0 means identical.",
                     width=130,
                 )
+            except show.Unfinished:
+                pass
             except InputError as error:
                 st.metric(MEASURES[name].title, None, help=show.literal(error), width=130)
     return found
 
 
 def _distance(workspace: Workspace, measure: str) -> tuple[str, float]:
-    (a, b), fit = workspace.pair, workspace.fit(measure=measure)
-    if pair_seconds(a, b, fit) > _GLANCE:
-        raise InputError("These series are too long to warp sample by sample at a glance. Use the command.")
-    return title(fit.settings), fit.distance(a, b)
+    (a, b), stored, settings = workspace.pair, workspace.stored, workspace.pair_settings(measure=measure)
+    key = "distance", a, b, stored, settings
+    value = work.needed(
+        workspace, key, title(settings), lambda told: workspace.fit_of(stored, settings, told).distance(a, b)
+    )
+    return title(settings), value
+
+
+def aligned(workspace: Workspace, **changes: Any) -> Alignment:
+    (a, b), stored, settings = workspace.pair, workspace.stored, workspace.pair_settings(**changes)
+    key, name = ("alignment", a, b, stored, settings), f"Aligning by {title(settings)}"
+    return work.needed(
+        workspace, key, name, lambda told: workspace.fit_of(stored, settings, told).align(a, b)
+    )
 
 
 def chosen_cell(workspace: Workspace, alignment: Alignment) -> tuple[int, int] | None:
-    cell = workspace.cell
-    return (
-        cell
-        if cell and all(0 <= k < side for k, side in zip(cell, alignment.local.shape, strict=True))
-        else None
-    )
+    with suppress(ValueError):
+        i, j = (int(number) - 1 for number in workspace.view("cell", "", until="settings").split("-"))
+        if 0 <= i < alignment.local.shape[0] and 0 <= j < alignment.local.shape[1]:
+            return i, j
+    return None
 
 
 def signatures(workspace: Workspace, alignment: Alignment) -> None:
@@ -71,7 +82,7 @@ def signatures(workspace: Workspace, alignment: Alignment) -> None:
     }
     help = "By which stretches were matched, or by how well they match."
     draw, caption = views[
-        choice.radio("Colour the ink", list(views), key="ink", bind="query-params", help=help)
+        choice.radio("Colour the ink", list(views), help=help, **controls.view("ink", "Matches", views))
     ]
     with drawing:
         show.chart(draw(alignment, cell), caption, "ink_chart")
@@ -79,8 +90,7 @@ def signatures(workspace: Workspace, alignment: Alignment) -> None:
 
 def matrix_and_series(workspace: Workspace, alignment: Alignment) -> None:
     def choose(point: dict[str, Any]) -> None:
-        workspace.cell = round(point["y"]) - 1, round(point["x"]) - 1
-        st.session_state.view = CELLS
+        workspace.look(cell=f"{round(point['y'])}-{round(point['x'])}", view=CELLS)
 
     cell, other = chosen_cell(workspace, alignment), None
     left, right = st.columns([5, 6], gap="medium")
@@ -93,12 +103,11 @@ def matrix_and_series(workspace: Workspace, alignment: Alignment) -> None:
         )
         if alignment.segmentations and st.toggle(
             "Plain DTW too",
-            key="dtw",
-            bind="query-params",
+            **controls.view("dtw", False),
             help="Draw DTW's sample-by-sample alignment, dotted, on the same figures.",
         ):
             with left, show.errors():
-                other = workspace.fit(measure="dtw").align(*workspace.pair)
+                other = aligned(workspace, measure="dtw")
     with left:
         local = (
             _switch(
@@ -125,23 +134,14 @@ def matrix_and_series(workspace: Workspace, alignment: Alignment) -> None:
 
 
 def _switch(label: str, options: list[str], key: str, help: str) -> str:
-    return st.segmented_control(
-        label,
-        options,
-        default=options[0],
-        required=True,
-        key=key,
-        bind="query-params",
-        help=help,
-        label_visibility="collapsed",
-    )
+    return controls.switch(label, options, key, help, label_visibility="collapsed")
 
 
 def cell_by_cell(workspace: Workspace, alignment: Alignment) -> None:
     path, cell = [(i, j) for i, j in alignment.path.tolist()], chosen_cell(workspace, alignment)
 
     def step(number: int) -> None:
-        workspace.cell = path[number - 1] if number else None
+        workspace.look(cell="-".join(str(k + 1) for k in path[number - 1]) if number else "")
 
     position = controls.bound("path_step", path.index(cell) + 1 if cell in path else 0, step)
     st.slider(
@@ -182,17 +182,18 @@ def parts(alignment: Alignment) -> None:
 
 
 def in_context(workspace: Workspace, alignment: Alignment) -> None:
-    if not workspace.pair_is_stored:
+    if (collection := workspace.pair_collection) is None:
         st.markdown(
             "Pick A and B from a labelled collection to see how their distance stands among its others."
         )
         navigation.link("data", "Upload a collection")
         return
-    labelled(workspace.collection)
-    if (index := work.index(workspace, alignment.settings, "Comparing the collection", QUERIES)) is None:
-        return
-    groups = workspace.remember(
-        ("populations", workspace.collection, alignment.settings), lambda: populations(index)
+    labelled(collection)
+    groups = work.needed(
+        workspace,
+        ("populations", collection, alignment.settings),
+        "Comparing the collection",
+        lambda told: populations(Index(collection, alignment.settings, progress=told)),
     )
     same, other = groups.shares_below(alignment.distance)
     st.markdown(

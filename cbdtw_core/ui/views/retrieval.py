@@ -6,7 +6,6 @@ import streamlit as st
 
 from cbdtw_core.analyses.retrieval import Index, Retrieval, evaluate, sweeps
 from cbdtw_core.analyses.retrieval.context import MAP_SIDE, cluster
-from cbdtw_core.analyses.retrieval.estimate import all_pairs_seconds
 from cbdtw_core.analyses.retrieval.evaluation import labelled
 from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
@@ -20,14 +19,15 @@ from cbdtw_core.figures.collection import map_figure, thumbnail
 from cbdtw_core.figures.retrieval import recall_precision_figure, shares_figure, sweep_figure
 from cbdtw_core.pipeline.measures import MEASURES, title
 from cbdtw_core.ui import navigation
+from cbdtw_core.ui.state.picks import COLLECTION
 from cbdtw_core.ui.state.workspace import Workspace
-from cbdtw_core.ui.widgets import controls, show, take_away, work
+from cbdtw_core.ui.widgets import controls, show, sources, take_away, work
 
 _CONTENDERS = {name: (title(Settings(measure=name)), {"measure": name}) for name in MEASURES} | {
     "weighted": ("Weighted SPCA", {"measure": "spca", "similarity": "weighted"}),
     "eros": ("Eros", {"measure": "spca", "similarity": "eros"}),
 }
-_FIRST = ["cbdtw", "cbdtw+", "segpca", "spca"]
+_FIRST = ("cbdtw", "cbdtw+", "segpca", "spca")
 _NEIGHBOURS = 5
 _SWEPT = 300
 _MOST_BARS = 15
@@ -40,21 +40,17 @@ def contenders(workspace: Workspace) -> list[Settings]:
         "Measures",
         list(_CONTENDERS),
         selection_mode="multi",
-        default=_FIRST,
         format_func=lambda name: _CONTENDERS[name][0],
-        key="measures",
         wrap=True,
-        bind="query-params",
+        **controls.view("measures", _FIRST, _CONTENDERS),
         help="\n\n".join(f"**{measure.title}**: {measure.help}" for measure in MEASURES.values()),
     )
     chosen = (changes for name, (_, changes) in _CONTENDERS.items() if name in names)
-    return list(
-        dict.fromkeys(workspace.settings_for(workspace.collection.series, **changes) for changes in chosen)
-    )
+    return list(dict.fromkeys(workspace.settings_for(**changes) for changes in chosen))
 
 
 def use_paper_settings(workspace: Workspace) -> None:
-    workspace.settings, workspace.cell = Settings.paper(), None
+    workspace.change(**vars(Settings.paper()))
 
 
 def can_score(workspace: Workspace) -> bool:
@@ -69,15 +65,14 @@ def can_score(workspace: Workspace) -> bool:
 
 def compare(workspace: Workspace, measures: Sequence[Settings]) -> list[Retrieval]:
     """Each measure's retrieval, as the paper's graph and a table. One that cannot run says why."""
-    collection, members = workspace.collection, labelled(workspace.collection)
+    collection = workspace.collection
 
     def one(settings: Settings) -> Retrieval | None:
         return work.result(
-            workspace.results,
+            workspace,
             ("retrieval", collection, settings),
             title(settings),
             lambda progress: evaluate(collection, settings, progress=progress),
-            lambda: all_pairs_seconds(members, settings),
         )
 
     results: list[Retrieval] = []
@@ -103,16 +98,16 @@ def compare(workspace: Workspace, measures: Sequence[Settings]) -> list[Retrieva
 
 
 def neighbours(workspace: Workspace, measures: Sequence[Settings]) -> None:
-    options = controls.named(list(workspace.collection), workspace)
-    current = next((name for name, each in options.items() if each is workspace.pair[0]), next(iter(options)))
-    choose = controls.bound("query", current, lambda name: _use_query(workspace, options[name]))
-    query = options[
+    members = workspace.source(COLLECTION).members
+    first = workspace.source(COLLECTION).pair[0].member or next(iter(members))
+    query = members[
         st.selectbox(
             "Query",
-            list(options),
+            list(members),
+            format_func=lambda name: sources.title(members[name], name),
             width=320,
-            help="The series whose neighbours are wanted. It becomes series A.",
-            **choose,
+            help="The series whose neighbours are wanted.",
+            **controls.view("query", first, members, until="picks"),
         )
     ]
     st.caption(
@@ -122,17 +117,10 @@ def neighbours(workspace: Workspace, measures: Sequence[Settings]) -> None:
     with st.container(key="nearest"):
         for settings in measures:
             with show.errors():
-                if (index := work.index(workspace, settings, f"Searching by {title(settings)}")) is not None:
-                    _row(workspace, index, query)
+                _row(work.index(workspace, settings, f"Searching by {title(settings)}"), query)
 
 
-def _use_query(workspace: Workspace, query: Series) -> None:
-    workspace.use_series(0, query)
-    if not workspace.pair_is_stored:
-        workspace.use_series(1, query)
-
-
-def _row(workspace: Workspace, index: Index, query: Series) -> None:
+def _row(index: Index, query: Series) -> None:
     found = [each for each in index.nearest(query, _NEIGHBOURS + 1) if each.series is not query][:_NEIGHBOURS]
     heading, *places = st.columns(_NEIGHBOURS + 1)
     with heading:
@@ -141,7 +129,7 @@ def _row(workspace: Workspace, index: Index, query: Series) -> None:
     for place, (position, distance, series) in zip(places, found, strict=False):
         right = series.label == query.label
         colour, icon = (GREY, "help") if query.label is None else (GOOD, "check") if right else (BAD, "close")
-        (name,) = controls.named([series], workspace)
+        name = sources.title(series)
         place.image(thumbnail(index.fit.pieces.preparation(series), colour))
         key = f"neighbour {title(index.settings)} {position}"
         if place.button(
@@ -152,9 +140,7 @@ def _row(workspace: Workspace, index: Index, query: Series) -> None:
             type="tertiary",
             wrap=True,
         ):
-            workspace.pair = [query, series]
-            workspace.change(measure=index.settings.measure, similarity=index.settings.similarity)
-            st.switch_page(navigation.script("alignment"))
+            navigation.open_pair(query, series, index.settings)
 
 
 def classes(results: Sequence[Retrieval]) -> None:
@@ -170,8 +156,6 @@ def classes(results: Sequence[Retrieval]) -> None:
 
 def importance(workspace: Workspace, settings: Settings) -> None:
     index = work.index(workspace, settings, f"Fitting {title(settings)}")
-    if index is None:
-        return
     source = (
         "the labels"
         if settings.learn
@@ -199,20 +183,12 @@ def sweep(workspace: Workspace, measures: Sequence[Settings]) -> None:
     settings = segmented[_which(segmented, "sweep")].but(segments=1, cost="t2", segmenter="optimal")
     members = sweeps.thinned(workspace.collection, _SWEPT)
 
-    def seconds() -> float:
-        return (
-            sum(all_pairs_seconds(members, way.but(segments=20)) for way in sweeps.ways_to_cut(settings))
-            * len(sweeps.COUNTS)
-            / 2
-        )
-
     key = ("sweep", workspace.collection, settings)
     results = work.result(
-        workspace.results,
+        workspace,
         key,
         "The sweep",
         lambda progress: sweeps.sweep(members, settings, progress=progress),
-        seconds,
         ask=True,
     )
     if results is None:
@@ -243,9 +219,10 @@ def sweep(workspace: Workspace, measures: Sequence[Settings]) -> None:
 
 def collection_map(workspace: Workspace, measures: Sequence[Settings]) -> None:
     settings, collection = measures[_which(measures, "map")], workspace.collection
-    if (index := work.index(workspace, settings, "Mapping the collection", MAP_SIDE)) is None:
-        return
-    figure = workspace.remember(("map", collection, settings), lambda: map_figure(cluster(index)))
+    index = work.index(workspace, settings, "Mapping the collection")
+    figure = map_figure(
+        work.needed(workspace, ("map", collection, settings), "Drawing the map", lambda _: cluster(index))
+    )
     thinned = f" It shows {MAP_SIDE:,} of the series, evenly spread." if len(collection) > MAP_SIDE else ""
     show.chart(
         figure,
@@ -265,7 +242,7 @@ def export(workspace: Workspace, results: Sequence[Retrieval]) -> None:
         st.markdown(_NO_SCORES)
         return
     code, name = (
-        comparison_code(workspace.origin, [each.settings for each in results]),
+        comparison_code(workspace.origin(workspace.collection), [each.settings for each in results]),
         workspace.collection.name,
     )
 
@@ -284,13 +261,5 @@ def _which(measures: Sequence[Settings], view: str) -> int:
     titles = [title(each) for each in measures]
     if len(titles) == 1:
         return 0
-    chosen = st.segmented_control(
-        "Measure",
-        titles,
-        default=titles[0],
-        required=True,
-        key=f"{view}_by",
-        bind="query-params",
-        help="Which of the chosen measures this view uses.",
-    )
+    chosen = controls.switch("Measure", titles, f"{view}_by", "Which of the chosen measures this view uses.")
     return titles.index(chosen)

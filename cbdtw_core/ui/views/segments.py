@@ -1,13 +1,11 @@
 """The views of the Segments page."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from cbdtw_core.base.settings import FIELDS
-from cbdtw_core.compute.cache import Cache
 from cbdtw_core.export import tables
 from cbdtw_core.figures.planes import loadings_figure, planes_figure
 from cbdtw_core.figures.segments import axes_figure, cost_figure, segments_figure
@@ -23,7 +21,7 @@ from cbdtw_core.pipeline.segment.suggest import (
 )
 from cbdtw_core.pipeline.stages import most_components
 from cbdtw_core.ui.state.workspace import Workspace
-from cbdtw_core.ui.widgets import browser, show, take_away, work
+from cbdtw_core.ui.widgets import browser, controls, show, take_away, work
 
 _UNASKED = 5.0
 INSIDE = "Inside a segment"
@@ -45,18 +43,18 @@ def fixed_cuts(workspace: Workspace, pieces: Pieces) -> None:
             )
 
 
-def cuts(segmentations: Sequence[Segmentation]) -> None:
+def cuts(workspace: Workspace, segmentations: Sequence[Segmentation]) -> None:
     def choose(point: dict[str, Any]) -> None:
         if isinstance(point.get("customdata"), list):
             side, segment = point["customdata"]
-            st.session_state.update(view=INSIDE, side="AB"[side], segment=segment + 1)
+            workspace.look(view=INSIDE, side="AB"[side], segment=segment + 1)
 
     explained = " and ".join(
         f"{each.explained:.1%} in {name}" for name, each in zip("AB", segmentations, strict=True)
     )
     show.chart(
         segments_figure(
-            segmentations, _chosen(segmentations) if st.session_state.get("view") == INSIDE else None
+            segmentations, _chosen(workspace, segmentations) if workspace.view("view", "") == INSIDE else None
         ),
         "Shaded and clear bands are the segments: drag the slider to see them move, or click a number to look "
         f"inside. Of the variance within segments, their axes explain {explained}.",
@@ -79,9 +77,9 @@ def how_many(workspace: Workspace, pieces: Pieces, segmentations: Sequence[Segme
         )
         return
     cutters = [pieces.cutter(series) for series in workspace.pair]
-    compute, seconds = partial(outline_all, cutters), partial(outline_seconds, cutters)
-    if not work.result(Cache(0), None, "Trying every count", compute, seconds):
-        return
+    work.needed(
+        workspace, ("outlines", *cutters), "Trying every count", lambda told: outline_all(cutters, told)
+    )
     count = pieces.settings.segments
     curves = [cost_curve(cutter, max(MOST_SEGMENTS, count)) for cutter in cutters]
     segments, components = (
@@ -114,30 +112,13 @@ def how_many(workspace: Workspace, pieces: Pieces, segmentations: Sequence[Segme
             st.caption(reason)
 
 
-def inside(segmentations: Sequence[Segmentation]) -> None:
-    side, segment = _chosen(segmentations)
-    if st.session_state.get("segment", 1) != segment + 1:
-        st.session_state.segment = segment + 1
+def inside(workspace: Workspace, segmentations: Sequence[Segmentation]) -> None:
+    side, segment = _chosen(workspace, segmentations)
     with st.container(horizontal=True):
-        st.segmented_control(
-            "Series",
-            ["A", "B"],
-            default="A",
-            required=True,
-            key="side",
-            bind="query-params",
-            help="Whose segment to show.",
-        )
-        st.number_input(
-            "Segment",
-            1,
-            len(segmentations[side]),
-            key="segment",
-            bind="query-params",
-            width=160,
-            help="Counted from the left.",
-        )
-    side, segment = _chosen(segmentations)
+        controls.switch("Series", ["A", "B"], "side", "Whose segment to show.")
+        numbers = range(1, len(segmentations[side]) + 1)
+        chosen = controls.view("segment", 1, numbers)
+        st.number_input("Segment", 1, numbers[-1], width=160, help="Counted from the left.", **chosen)
     left, right = st.columns(2)
     with left:
         caption = (
@@ -165,6 +146,6 @@ def export(workspace: Workspace, pieces: Pieces, segmentations: Sequence[Segment
         take_away.code(workspace, take_away.pair_code(workspace, pieces.settings, segments_only=True))
 
 
-def _chosen(segmentations: Sequence[Segmentation]) -> tuple[int, int]:
-    side = int(st.session_state.get("side") == "B")
-    return side, min(st.session_state.get("segment", 1), len(segmentations[side])) - 1
+def _chosen(workspace: Workspace, segmentations: Sequence[Segmentation]) -> tuple[int, int]:
+    side = int(workspace.view("side", "A") == "B")
+    return side, workspace.view("segment", 1, range(1, len(segmentations[side]) + 1)) - 1

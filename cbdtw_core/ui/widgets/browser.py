@@ -1,6 +1,6 @@
 """The two things that have to happen in the browser: drawing, and following a slider in mid-drag."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -19,13 +19,16 @@ def _source(name: str) -> str:
     return (STATIC / name).read_text(encoding="utf-8")
 
 
-def pad(sheet: int) -> Any:
-    """The strokes on the drawing pad. Another `sheet` is a blank pad."""
+def pad(sheet: int, strokes: list[Any], store: Callable[[list[Any]], object]) -> None:
+    """The drawing pad, which opens with these strokes and hands any change to `store`."""
+    key = f"pad_{sheet}"
     component = st.components.v2.component("pad", html=_PAD, css=_source("pad.css"), js=_source("pad.js"))
-    state = component(
-        key=f"pad_{sheet}", data={"sheet": sheet}, default={"strokes": []}, on_strokes_change=lambda: None
+    component(
+        key=key,
+        data={"sheet": sheet, "strokes": strokes},
+        default={"strokes": None},
+        on_strokes_change=lambda: store(st.session_state[key]["strokes"] or []),
     )
-    return state["strokes"]
 
 
 def scrub(cutters: Sequence[Cutter]) -> None:

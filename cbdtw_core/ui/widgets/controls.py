@@ -1,6 +1,6 @@
 """The widgets that change the workspace. It holds the truth, so they agree on every page."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,11 +9,16 @@ import streamlit as st
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.base.settings import CHOICES, FIELDS, Settings
 from cbdtw_core.data.series import Series
-from cbdtw_core.pipeline.measures import MEASURES
+from cbdtw_core.pipeline.measures import MEASURES, PAPER
+from cbdtw_core.pipeline.pieces import Pieces
 from cbdtw_core.pipeline.segment import SEGMENTERS
 from cbdtw_core.pipeline.segment.suggest import MOST_SEGMENTS
 from cbdtw_core.pipeline.stages import most_components
-from cbdtw_core.ui.state.workspace import Workspace
+from cbdtw_core.ui.state.picks import A
+from cbdtw_core.ui.state.workspace import Until, Workspace
+from cbdtw_core.ui.widgets.binding import bound, view
+
+__all__ = ["bound", "count", "more", "setting", "switch", "view"]
 
 _LABELS = {
     "local": "Local distance",
@@ -29,18 +34,11 @@ _FOLDED = (
 )
 
 
-def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
-    """The arguments that make a widget show `value`, and hand any change to `store`."""
-    # A key outlives its page, but the next page's widget starts at its default unless it is set again.
-    pages, page = st.session_state.setdefault("bound_on", {}), st.session_state.get("page")
-    if key not in st.session_state or st.session_state[key] != value or pages.get(key) != page:
-        st.session_state[key], pages[key] = value, page
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
-
-
 def setting(workspace: Workspace, name: str, *, under: Settings | None = None) -> None:
     """The widget for one field of Settings, greyed out if the measure of `under` has no use for it."""
     settings, field, table = workspace.settings, FIELDS[name], CHOICES.get(name, {})
+    if name == "measure":
+        table = {key: table[key] for key in MEASURES}
     idle = under is not None and not MEASURES[under.measure].uses(name)
 
     current = getattr(settings, name)
@@ -78,10 +76,17 @@ def setting(workspace: Workspace, name: str, *, under: Settings | None = None) -
         )
     elif name == "channels":
         chosen = list(settings.channels or ())
-        options = dict.fromkeys([*(channel for each in workspace.pair for channel in each.channels), *chosen])
+        options = dict.fromkeys(
+            [*(channel for each in _examples(workspace) for channel in each.channels), *chosen]
+        )
         st.multiselect(options=list(options), placeholder="All", **arguments(chosen))
     elif name == "derived":
-        options = dict.fromkeys([*(table if workspace.is_pen else ["velocity"]), *settings.derived])
+        options = dict.fromkeys(
+            [
+                *(table if all(each.is_pen for each in _examples(workspace)) else ["velocity"]),
+                *settings.derived,
+            ]
+        )
         st.multiselect(
             options=list(options),
             format_func=str.capitalize,
@@ -94,10 +99,25 @@ def setting(workspace: Workspace, name: str, *, under: Settings | None = None) -
         st.toggle(**arguments())
 
 
+def _examples(workspace: Workspace) -> tuple[Series, ...]:
+    """Some of the series that the page works on."""
+    return workspace.pair if A in workspace.picks else workspace.several(workspace.picks[0])[:1]
+
+
 def _most_components(workspace: Workspace) -> int:
-    with suppress(InputError):
-        return min(most_components(workspace.pieces(measure="cbdtw").preparation), _MOST_COMPONENTS)
+    with suppress(InputError, IndexError):
+        stored = workspace.stored if A in workspace.picks else workspace.dataset(workspace.picks[0]).series
+        pieces = Pieces(stored, workspace.settings_for(measure=PAPER.name), workspace.results)
+        return min(most_components(pieces.preparation), _MOST_COMPONENTS)
     return 2
+
+
+def switch(
+    label: str, options: Sequence[str], name: str, help: str, until: Until = None, **style: Any
+) -> str:
+    """One of a few options, at first the first. It is the page's own choice called `name`."""
+    chosen = view(name, options[0], options, until)
+    return st.segmented_control(label, options, required=True, help=help, **style, **chosen) or options[0]
 
 
 def count(workspace: Workspace, under: Settings | None = None) -> None:
@@ -123,33 +143,3 @@ def more(workspace: Workspace, measures: Sequence[Settings], besides: Iterable[s
             with column:
                 for name in names:
                     setting(workspace, name)
-
-
-def series(workspace: Workspace, side: int) -> None:
-    """Pick A or B among the visitor's own series and the collection's."""
-    options = named([*reversed(workspace.own), *workspace.collection], workspace)
-    current = next(name for name, each in options.items() if each is workspace.pair[side])
-    st.selectbox(
-        f"Series {'AB'[side]}",
-        list(options),
-        help="One of your own series, or one from the collection. Type to search. The Data page takes uploads.",
-        **bound(f"series_{side}", current, lambda name: workspace.use_series(side, options[name])),
-    )
-
-
-def named(members: Iterable[Series], workspace: Workspace) -> dict[str, Series]:
-    """Each series under a name of its own that says what it is."""
-    options: dict[str, Series] = {}
-    for each in members:
-        is_forgery = each.writer is not None and each.label is None
-        kind = "yours" if each in workspace.own else "forgery" if is_forgery else each.label
-        stem = each.name.rpartition("/")[2]
-        name = (
-            each.name
-            if kind is None or each.name.startswith(kind) or stem.startswith(kind)
-            else f"{each.name} ({kind})"
-        )
-        while name in options:
-            name += "′"
-        options[name] = each
-    return options

@@ -1,118 +1,80 @@
 """The drawing pad, and what can be done with a drawing."""
 
-import re
 from collections.abc import Sequence
-from io import BytesIO
-from zipfile import ZipFile
+from dataclasses import replace
 
 import streamlit as st
 
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.data.dataset import Dataset
 from cbdtw_core.data.drawing import from_strokes
 from cbdtw_core.data.readers import write_svc2004
-from cbdtw_core.data.series import Series
-from cbdtw_core.export.code import Origin
+from cbdtw_core.export.archive import archive, file_name
 from cbdtw_core.ui import navigation
+from cbdtw_core.ui.state.picks import COLLECTION, A, B, Pick
+from cbdtw_core.ui.state.sources import Ref, Source
 from cbdtw_core.ui.state.workspace import Workspace
-from cbdtw_core.ui.widgets import browser, show
+from cbdtw_core.ui.widgets import browser, shelf, show
 
-_ARCHIVE = "drawings.zip"
+_DRAWINGS = "My drawings"
 
 
-def drawing_pad(workspace: Workspace) -> None:
-    sheet = st.session_state.setdefault("sheet", 1)
-    strokes = browser.pad(sheet)
+def drawing_pad(workspace: Workspace, picks: Sequence[Pick] = (A, B, COLLECTION)) -> None:
+    """The pad, with a button that gives the drawing to each pick. Its strokes stay until one is pressed."""
+    sheet = workspace.sheet
+    browser.pad(sheet, workspace.sketch, lambda strokes: workspace.draw(sheet, strokes))
     st.caption(
         "Sign with a mouse, a finger or a stylus. A drawing is compared on what its device could record."
     )
     try:
-        drawing = from_strokes(strokes, f"drawing {sheet}")
+        drawing = from_strokes(workspace.sketch, f"drawing {sheet}")
     except InputError:
         drawing = None
 
-    def use(side: int) -> None:
-        if drawing is not None:
-            workspace.use_series(side, drawing, Origin("read_series", f"{drawing.name}.TXT"))
-            st.session_state.sheet += 1
+    def use(pick: Pick) -> None:
+        if drawing is not None and sheet == workspace.sheet:
+            with show.noticed(workspace):
+                workspace.add(pick, drawing)
+                workspace.turn_sheet(sheet)
 
-    def collect() -> None:
+    def collect(into: str) -> None:
         writer = st.session_state.writer.strip() or "Me"
-        workspace.drawings.append(from_strokes(strokes, f"{_file_name(writer)} {sheet}", writer))
-        _open_drawings(workspace, st.session_state.get("beside", False))
-        st.session_state.sheet += 1
+        if drawing is not None and sheet == workspace.sheet:
+            signed = replace(drawing, name=f"{file_name(writer)} {sheet}", label=writer, writer=writer)
+            with show.noticed(workspace):
+                workspace.use(COLLECTION, workspace.collect([signed], into))
+                workspace.turn_sheet(sheet)
 
     blank = drawing is None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for side, letter in enumerate("AB"):
-            st.button(
-                f"Use as {letter}",
-                on_click=use,
-                args=[side],
-                disabled=blank,
-                help=f"Make the drawing series {letter}.",
-            )
+        for pick in picks:
+            if pick != COLLECTION:
+                label = f"{'Add to' if pick.kind == 'several' else 'Use as'} {pick.noun}"
+                st.button(label, None, "It also goes on your shelf.", use, [pick], disabled=blank)
         show.download(
             "SVC2004 file",
             lambda: write_svc2004(drawing) if drawing else "",
             f"drawing {sheet}.TXT",
             disabled=blank,
         )
+        if COLLECTION not in picks:
+            return
         st.space("stretch")
-        st.text_input(
-            "Writer",
-            "Me",
-            key="writer",
-            width=150,
-            persist_state="session",
-            help="Drawings with the same writer form a class.",
-        )
-        st.button(
-            "Add to a collection",
-            on_click=collect,
-            disabled=blank,
-            type="primary",
-            help="Keep it with your other drawings.",
-        )
-    if _others(workspace):
-        st.toggle(
-            "Keep the collection's other signatures too",
-            key="beside",
-            help="Otherwise your drawings form a collection of their own.",
-        )
-    if workspace.drawings:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(
-                f"Open my {len(workspace.drawings)} drawings",
-                on_click=_open_drawings,
-                args=[workspace, False],
-                help="Make them the collection.",
-            )
-            members = list(
-                workspace.collection if workspace.origin.source == _ARCHIVE else workspace.drawings
-            )
-            show.download("Save the collection", lambda: _archive(members), _ARCHIVE)
-            navigation.link("retrieval", "See which one stands out", view="Map")
+        help = "Drawings with the same writer form a class."
+        st.text_input("Writer", "Me", key="writer", width=130, persist_state="session", help=help)
+        current = workspace.source(COLLECTION)
+        first = current.name if current.is_own and current.data[0].is_pen else None
+        into = shelf.into_collection(workspace, f"drawings_into {first}", _DRAWINGS, first=first)
+        help = "Keep it with other signatures."
+        st.button("Add to a collection", None, help, collect, [into], disabled=blank, type="primary")
+    for source in workspace.shelf:
+        if source.name == into and source.is_usable:
+            _gathered(workspace, source)
 
 
-def _others(workspace: Workspace) -> list[Series]:
-    return [each for each in workspace.collection if each.is_pen and each not in workspace.drawings]
-
-
-def _open_drawings(workspace: Workspace, beside: bool) -> None:
-    members = (*workspace.drawings, *(_others(workspace) if beside else ()))
-    workspace.use_collection(Dataset(members, "My drawings"), Origin("read_dataset", _ARCHIVE))
-    workspace.pair[1] = workspace.drawings[-1]
-
-
-def _archive(members: Sequence[Series]) -> bytes:
-    """SVC2004 files in a folder for each writer."""
-    with ZipFile(file := BytesIO(), "w") as archive:
-        for each in members:
-            folder = f"{_file_name(each.label)}/" if each.label else ""
-            archive.writestr(f"{folder}{_file_name(each.name)}.TXT", write_svc2004(each))
-    return file.getvalue()
-
-
-def _file_name(text: str) -> str:
-    return re.sub(r"[^\w -]", "_", text)
+def _gathered(workspace: Workspace, source: Source) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{show.literal(source.name)} holds {len(source.data):,}.", width="content")
+        show.download("Save the collection", lambda: archive(source.data), source.saved_as)
+        if st.button("See which one stands out", type="tertiary", icon=":material/arrow_forward:"):
+            workspace.use(COLLECTION, Ref(source.id))
+            navigation.go("retrieval", view="Map")

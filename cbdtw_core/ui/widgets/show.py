@@ -9,14 +9,16 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.base.numbers import column_format
 from cbdtw_core.export.tables import Table, table_csv
+from cbdtw_core.ui.state.workspace import Workspace
+from cbdtw_core.ui.widgets import binding
 
 _PLOTLY = {
     "displaylogo": False,
     "modeBarButtonsToRemove": ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d", "autoScale2d"],
 }
 _MOST_NOTES = 20
-_PLACES = ("From", "To")
 
 
 def literal(text: object) -> str:
@@ -30,13 +32,35 @@ def problem(error: object) -> None:
     st.error(literal(error), icon=":material/error:")
 
 
+class Unfinished(Exception):
+    """The rest of a block cannot be shown yet. Whoever raises it has shown why."""
+
+
 @contextmanager
 def errors() -> Iterator[None]:
-    """Show bad input's message in place of the rest of the block."""
+    """Show bad input's message, or the progress of `work.needed`, in place of the rest of the block."""
+    try:
+        yield
+    except Unfinished:
+        pass
+    except InputError as error:
+        problem(error)
+
+
+@contextmanager
+def noticed(workspace: Workspace) -> Iterator[None]:
+    """For a callback, which has no place on the page: bad input's message goes to the top."""
     try:
         yield
     except InputError as error:
-        problem(error)
+        workspace.tell(error)
+
+
+def notices(workspace: Workspace) -> None:
+    if workspace.notices:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning("  \n".join(map(literal, workspace.notices)), icon=":material/info:")
+            st.button("Dismiss", "dismiss_notices", on_click=workspace.dismiss)
 
 
 def chart(
@@ -58,7 +82,9 @@ def chart(
 def table(rows: Table, name: str) -> None:
     """A table, and a button that saves it as `name`.csv."""
     formats = {
-        heading: st.column_config.NumberColumn(format="%.1f" if heading in _PLACES else "%.3f")
+        heading: st.column_config.NumberColumn(
+            format=column_format([row[heading] for row in rows if isinstance(row.get(heading), float)])
+        )
         for heading, cell in rows[0].items()
         if isinstance(cell, float)
     }
@@ -99,12 +125,11 @@ def _merged(sentences: Iterable[str]) -> list[str]:
     return [" and ".join(names) + rest for rest, names in subjects.items()]
 
 
-def tabs(offered: dict[str, Callable[[], object] | None], key: str) -> None:
+def tabs(offered: dict[str, Callable[[], object] | None], key: str = "view") -> None:
     """Tabs of which only the open one is computed. The page's address remembers which that is."""
     views = {name: view for name, view in offered.items() if view}
-    for tab, view in zip(
-        st.tabs(list(views), key=key, on_change="rerun", bind="query-params"), views.values(), strict=True
-    ):
+    chosen = binding.view(key, next(iter(views)), views)
+    for tab, view in zip(st.tabs(list(views), **chosen), views.values(), strict=True):
         if tab.open:
             with tab, errors():
                 view()

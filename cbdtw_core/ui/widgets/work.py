@@ -1,74 +1,140 @@
-"""Work that may take a while: an estimate first, a progress bar, and a way out."""
+"""Work that may take a while. It runs off the script's thread, and after a second shows progress and Cancel."""
 
 from collections.abc import Callable, Hashable
-from time import monotonic
+from dataclasses import dataclass, field
+from time import monotonic, sleep
 from typing import TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from cbdtw_core.analyses.retrieval import Index
-from cbdtw_core.analyses.retrieval.estimate import all_pairs_seconds
 from cbdtw_core.base.settings import Settings
-from cbdtw_core.compute.cache import Cache
 from cbdtw_core.compute.parallel import Progress, quietly
+from cbdtw_core.ui.state.jobs import Job
 from cbdtw_core.ui.state.workspace import Workspace
+from cbdtw_core.ui.widgets import show
 
 T = TypeVar("T")
-_PATIENCE = 20.0
+_PATIENCE = 0.8
+_GLANCE = 0.05
 _REDRAW = 0.2
 
 
-def result(
-    cache: Cache,
+@dataclass
+class _Run:
+    """The jobs that this run of the script has asked for, the bars of the unfinished, and its patience left."""
+
+    names: set[str] = field(default_factory=set)
+    bars: dict[str, tuple[Job, DeltaGenerator]] = field(default_factory=dict)
+    patience: float = _PATIENCE
+
+
+def needed(
+    workspace: Workspace,
     key: Hashable,
     name: str,
     compute: Callable[[Progress], T],
-    seconds: Callable[[], float],
+    *,
     ask: bool = False,
-) -> T | None:
-    """The result under `key`, computed now unless it would take long, or `ask` is set, and nobody has said start."""
-    place = st.empty()
-    if key in cache:
-        return cache.get(key, lambda: compute(quietly))
-    bar, expected = place, seconds()
-    if ask or expected > _PATIENCE:
-        panel = place.container(horizontal=True, vertical_alignment="center")
-        if not st.session_state.get(f"start_{name}"):
+    keep: bool = True,
+) -> T:
+    """The result under `key`. Until it is there, its progress stands in for the rest of the block.
+
+    That block is the nearest `show.errors()`, tab or page. The page is run again when the work is done.
+
+    Args:
+        key: everything that the result depends on. Work of the same name for another key is stopped.
+        name: what the visitor is told is going on.
+        compute: runs on another thread, so it must not call Streamlit or read the workspace's picks.
+        ask: wait for the visitor to press Start.
+        keep: whether the result is worth its place in the cache.
+    """
+    run, place, slot = st.session_state.work, st.empty(), name
+    while slot in run.names:
+        slot += " "
+    run.names.add(slot)
+    if key in workspace.results:
+        workspace.jobs.drop(slot)
+        return workspace.remember(key, lambda: compute(quietly))
+
+    def cached(progress: Progress) -> T:
+        return workspace.remember(key, lambda: compute(progress)) if keep else compute(progress)
+
+    def start() -> Job:
+        return workspace.jobs.ensure(slot, key, cached, workspace.still_as_now())
+
+    def restart() -> None:
+        if (job := workspace.jobs[slot]) and job.is_cancelled:
+            workspace.jobs.drop(slot)
+        start()
+
+    job = workspace.jobs[slot]
+    if job and job.key != key:
+        workspace.jobs.drop(slot)
+        job = None
+    if (job is None and ask) or (job and job.is_cancelled):
+        with place.container(horizontal=True, vertical_alignment="center"):
             help = "You can cancel at any time."
-            panel.button(
-                "Start", key=f"start_{name}", type="primary", icon=":material/play_arrow:", help=help
-            )
-            panel.markdown(f"{name} will take about {_spoken(expected)}.")
-            return None
-        # Pressing any button stops the script at its next step of progress.
-        panel.button("Cancel", key=f"cancel_{name}", help="Stop this work.")
-        bar = panel.empty()
-    drawn = monotonic()
-
-    def progress(stage: str, share: float) -> None:
-        nonlocal drawn
-        if monotonic() - drawn > _REDRAW:
-            bar.progress(share, f"{name}: {stage.lower()}…")
-            drawn = monotonic()
-
-    value = cache.get(key, lambda: compute(progress))
-    place.empty()
-    return value
+            st.button("Start", f"start_{slot}", help, restart, type="primary", icon=":material/play_arrow:")
+            st.markdown(f"{show.literal(name)}{': cancelled' if job else ' may take a while'}.")
+        raise show.Unfinished
+    job, began = start(), monotonic()
+    job.ended.wait(max(min(run.patience, job.started + _PATIENCE - began), _GLANCE))
+    run.patience -= monotonic() - began
+    if job.ended.is_set() and not job.is_cancelled:
+        return job.result()
+    _panel(place, slot, job)
+    raise show.Unfinished
 
 
-def index(workspace: Workspace, settings: Settings, name: str, queries: int = 1) -> Index | None:
-    """The collection's index, if the wait for it and for so many queries is short or has been accepted."""
-    collection = workspace.collection
-    return result(
-        workspace.indexes,
-        (collection, settings),
-        name,
-        lambda progress: Index(collection, settings, progress=progress),
-        lambda: all_pairs_seconds(collection, settings, queries),
+def result(
+    workspace: Workspace, key: Hashable, name: str, compute: Callable[[Progress], T], *, ask: bool = False
+) -> T | None:
+    """As `needed`, but None until the result is there, so that the page can go on without it."""
+    try:
+        return needed(workspace, key, name, compute, ask=ask)
+    except show.Unfinished:
+        return None
+
+
+def index(workspace: Workspace, settings: Settings, name: str) -> Index:
+    """The collection's index."""
+    data = workspace.collection
+    return needed(
+        workspace, ("index", data, settings), name, lambda told: Index(data, settings, progress=told)
     )
 
 
-def _spoken(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(round(seconds, -1 if seconds > 20 else 0), 2):.0f} seconds"
-    return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.0f} hours"
+def begin_run() -> None:
+    st.session_state.work = _Run()
+
+
+def end_run(workspace: Workspace) -> None:
+    """Move the bars until some work ends, and then run the page again. Anything that the visitor does cuts in."""
+    run = st.session_state.work
+    workspace.jobs.tidy(run.names)
+    for name, job in workspace.jobs.running().items():
+        if name not in run.bars:
+            _panel(st.empty(), name, job)
+    if not run.bars:
+        return
+    while True:
+        sleep(_REDRAW)
+        if not all(job.is_running for job, _ in run.bars.values()):
+            st.rerun()
+        for name, (job, bar) in run.bars.items():
+            _draw(bar, name, job)
+
+
+def _panel(place: DeltaGenerator, name: str, job: Job) -> None:
+    with place.container(horizontal=True, vertical_alignment="center"):
+        st.button("Cancel", f"cancel_{name}", "Stop this work.", job.cancel)
+        bar = st.container().empty()
+    _draw(bar, name, job)
+    st.session_state.work.bars[name] = job, bar
+
+
+def _draw(bar: DeltaGenerator, name: str, job: Job) -> None:
+    stage = f": {job.stage[0].lower()}{job.stage[1:]}" if job.stage and job.stage != name else ""
+    bar.progress(job.share, show.literal(f"{name.strip()}{stage}… {monotonic() - job.started:.0f} s"))

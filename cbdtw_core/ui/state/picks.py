@@ -1,0 +1,87 @@
+"""What pages work on, and the record of all that a visitor has chosen."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from cbdtw_core.ui.state.sources import Ref
+
+FIRST_SAMPLE = "signatures"
+Texts = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A place for one series, for several, or for a collection.
+
+    Attributes:
+        name: what the address and the project file call it.
+        label: what its picker is called.
+        noun: what buttons call it, as in "Upload a recording" and "Use as a recording".
+        sample, members: what it holds until something is chosen. No members means the first, or all.
+        follows: another pick, which this one stands for until something is chosen, if that is the visitor's own.
+    """
+
+    name: str
+    label: str
+    noun: str
+    kind: Literal["series", "several", "collection"] = "series"
+    sample: str = FIRST_SAMPLE
+    members: Texts = ()
+    follows: "Pick | None" = None
+    help: str = ""
+
+
+A = Pick("a", "Series A", "A")
+B = Pick("b", "Series B", "B")
+COLLECTION = Pick(
+    "collection", "Collection", "a collection", "collection", help="Many series, usually with labels."
+)
+PAIR = (COLLECTION, A, B)
+"""The picks of a page about two series. Until they are chosen, A and B are two of the collection."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Everything that was chosen, and nothing that is a default. A change makes a new record.
+
+    Attributes:
+        picks: by each Pick's name.
+        changes: the fields of Settings that were set.
+        pair_changes: those that hold only on the pages about A and B, which were opened with them.
+        views: by page, what was chosen to look at, as the address writes it.
+    """
+
+    picks: Mapping[str, tuple[Ref, ...]] = field(default_factory=dict)
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    pair_changes: Mapping[str, Any] = field(default_factory=dict)
+    views: Mapping[str, Mapping[str, Texts]] = field(default_factory=dict)
+
+
+def as_texts(value: Any) -> Texts:
+    """A choice as the address writes it.
+
+    >>> as_texts(3), as_texts(["u", "v"]), as_texts(()), as_texts(None), as_texts(True)
+    (('3',), ('u', 'v'), ('',), ('',), ('true',))
+    """
+    if isinstance(value, list | tuple):
+        return tuple(map(str, value)) or ("",)
+    return ("" if value is None else str(value).lower() if isinstance(value, bool) else str(value),)
+
+
+def from_texts(texts: Texts, default: Any, among: Iterable[Any] | None = None) -> Any:
+    """The choice that the address gives, in the type of its default; or the default, if it gives nonsense.
+
+    >>> from_texts(("3",), 1), from_texts(("x",), 1), from_texts(("v", "w"), ("u",), among="uv")
+    (3, 1, ('v',))
+    """
+    among = (True, False) if isinstance(default, bool) else among
+    known = None if among is None else {as_texts(value)[0]: value for value in among}
+    if isinstance(default, tuple):
+        return tuple(filter(None, texts)) if known is None else tuple(known[t] for t in texts if t in known)
+    if known is not None:
+        return known.get(texts[-1], default)
+    try:
+        return texts[-1] or None if default is None else type(default)(texts[-1])
+    except ValueError:
+        return default

@@ -1,0 +1,179 @@
+"""The project file: a zip of project.json, the original files, and NumPy arrays. docs/app.md describes it."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta, timezone, tzinfo
+from io import BytesIO
+from typing import Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zlib import error as ZlibError
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from cbdtw_core.base import limits
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.base.settings import Settings
+from cbdtw_core.data.options import ReadOptions
+from cbdtw_core.data.series import Series
+from cbdtw_core.export.archive import file_name
+from cbdtw_core.ui.state.picks import Choices
+from cbdtw_core.ui.state.sources import File, Ref, Source
+
+FORMAT, VERSION, EXTENSION = "cbdtw-project", 1, ".cbdtw"
+_INDEX = "project.json"
+_ARRAYS = ("values", "time", "strokes", "breaks")
+_FACTS = ("channels", "name", "label", "writer", "notes", "time_unit")
+_DAMAGE = (BadZipFile, ZlibError, EOFError, LookupError, TypeError, ValueError, AttributeError, RuntimeError)
+
+
+@dataclass(frozen=True)
+class Project:
+    """What a workspace cannot make again. `sketch` is the unfinished drawing."""
+
+    sources: tuple[Source, ...]
+    choices: Choices
+    sketch: list[Any]
+
+
+def save(project: Project) -> bytes:
+    with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as zipped:
+        shelf = [_write(zipped, source, str(number)) for number, source in enumerate(project.sources, 1)]
+        choices = project.choices
+        index = {
+            "format": FORMAT,
+            "version": VERSION,
+            "shelf": shelf,
+            "picks": choices.picks,
+            "settings": choices.changes,
+            "pair_settings": choices.pair_changes,
+            "views": choices.views,
+            "sketch": project.sketch,
+        }
+        zipped.writestr(_INDEX, json.dumps(index, indent=1))
+    return file.getvalue()
+
+
+def load(file: File) -> Project:
+    """A project, with its files still to be read."""
+    try:
+        with ZipFile(BytesIO(file.contents)) as zipped:
+            limits.check_files(file.name, len(zipped.infolist()))
+            entries = _Entries(zipped, file.name)
+            index = json.loads(entries.read(_INDEX))
+            if index["format"] != FORMAT:
+                raise ValueError(index["format"])
+            if index["version"] > VERSION:
+                raise InputError(f"{file.name} was saved by a later release of CbDTW. Upgrade to open it.")
+            sources = tuple(_source(entries, each) for each in index["shelf"])
+            sketch = [np.array(stroke, dtype=float).tolist() for stroke in index["sketch"]]
+            return Project(sources, _choices(index), sketch)
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError(
+            f"{file.name} is not a project file, or is damaged. Choose one that Save project made. "
+            "To open data, upload it as a series or a collection."
+        ) from error
+
+
+def _write(zipped: ZipFile, source: Source, folder: str) -> dict[str, Any]:
+    files, added = [], []
+    for number, file in enumerate(source.files, 1):
+        name = ".".join(map(file_name, file.name.rpartition("/")[2].split(".")))
+        files.append({"name": file.name, "entry": f"{folder}/{number}-{name}"})
+        zipped.writestr(files[-1]["entry"], file.contents)
+    for number, series in enumerate(source.added, 1):
+        arrays = {}
+        for name in _ARRAYS:
+            if (array := getattr(series, name)) is not None:
+                arrays[name] = f"{folder}/series-{number}/{name}.npy"
+                with zipped.open(arrays[name], "w", force_zip64=True) as entry:
+                    np.save(entry, array, allow_pickle=False)
+        facts = {name: getattr(series, name) for name in _FACTS}
+        added.append(facts | {"time_zone": _zone_name(series.time_zone), "arrays": arrays})
+    return {
+        "id": source.id,
+        "name": source.name,
+        "renamed": source.is_renamed,
+        "collection": source.as_collection,
+        "options": source.good.options if source.good else source.options,
+        "files": files,
+        "series": added,
+    }
+
+
+class _Entries:
+    """Counts what is unpacked, before it is: the index may name one entry many times."""
+
+    def __init__(self, zipped: ZipFile, name: str) -> None:
+        self._zipped, self._name, self._unpacked = zipped, name, 0
+
+    def read(self, entry: str) -> bytes:
+        size = self._zipped.getinfo(entry).file_size
+        self._unpacked += size
+        limits.check_unpacked(self._name, self._unpacked)
+        with self._zipped.open(entry) as stream:
+            return stream.read(size + 1)
+
+    def array(self, entry: str) -> np.ndarray:
+        stream = BytesIO(self.read(entry))
+        np.lib.format.read_magic(stream)
+        shape, is_fortran, kind = np.lib.format.read_array_header_1_0(stream)
+        # np.load would take the memory that the header claims before it saw how little follows.
+        return np.frombuffer(stream.read(), kind).reshape(shape, order="F" if is_fortran else "C")
+
+
+def _source(entries: _Entries, saved: Mapping[str, Any]) -> Source:
+    ReadOptions(**saved["options"])
+    limits.check_count(saved["name"], len(saved["series"]))
+    added = tuple(
+        Series(
+            **{name: entries.array(each["arrays"][name]) for name in _ARRAYS if name in each["arrays"]},
+            **{name: each[name] for name in _FACTS} | {"name": str(each["name"])},
+            time_zone=_zone(each["time_zone"]),
+        )
+        for each in saved["series"]
+    )
+    files = tuple(File(str(each["name"]), entries.read(each["entry"])) for each in saved["files"])
+    if not saved["id"].startswith("own-") or not (files or added):
+        raise ValueError(saved["id"])
+    source = Source(saved["id"], str(saved["name"]), files, saved["options"], added=added)
+    return replace(source, as_collection=bool(saved["collection"]), is_renamed=bool(saved["renamed"]))
+
+
+def _choices(index: Mapping[str, Any]) -> Choices:
+    def checked(changes: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: getattr(Settings(**{name: value}), name) for name, value in changes.items()}
+
+    return Choices(
+        {
+            name: tuple(Ref(str(source), None if member is None else str(member)) for source, member in refs)
+            for name, refs in index["picks"].items()
+        },
+        checked(index["settings"]),
+        checked(index["pair_settings"]),
+        {
+            page: {name: tuple(map(str, texts)) for name, texts in views.items() if texts}
+            for page, views in index["views"].items()
+        },
+    )
+
+
+def _zone_name(zone: tzinfo | None) -> str | float | None:
+    """A zone's IANA name or, if it has none, its seconds east of UTC."""
+    if zone is None:
+        return None
+    name = getattr(zone, "key", None) or getattr(zone, "zone", None)
+    return name or (datetime.now(zone).utcoffset() or timedelta()).total_seconds()
+
+
+def _zone(name: str | float | None) -> tzinfo | None:
+    return (
+        None
+        if name is None
+        else ZoneInfo(name)
+        if isinstance(name, str)
+        else timezone(timedelta(seconds=name))
+    )

@@ -1,0 +1,137 @@
+"""Everything that a visitor has brought. Bringing something never removes something else."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from typing import Any
+
+from cbdtw_core.base import limits
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.compute.cache import bytes_in
+from cbdtw_core.data.dataset import Dataset
+from cbdtw_core.data.series import Series
+from cbdtw_core.ui.state.sources import File, Reading, Source
+
+MOST_BYTES = 2**30
+"""What one visitor's files and their series may take together."""
+
+
+class Shelf:
+    """Sources by id, oldest first. `claim` is asked for any more bytes, and raises InputError to refuse them."""
+
+    def __init__(self, claim: Callable[[int], None] = lambda _: None) -> None:
+        # The mapping is replaced and never changed, so that another thread can go through it.
+        self._sources: Mapping[str, Source] = {}
+        self.claim = claim
+
+    def __iter__(self) -> Iterator[Source]:
+        return iter(self._sources.values())
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._sources
+
+    def __getitem__(self, id: str) -> Source:
+        return self._sources[id]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(source.nbytes for source in self)
+
+    def bring(self, files: Sequence[File], as_collection: bool) -> Source:
+        """Shelve some files, unread."""
+        id = _digest(part for file in files for part in (file.name.encode(), file.contents))
+        if id in self:
+            return self[id]
+        folders = {file.name.partition("/")[0] for file in files}
+        name = files[0].name
+        if len(files) > 1:
+            name = folders.pop() if len(folders) == 1 else f"{name} and {len(files) - 1:,} more"
+        return self.put(Source(id, name, tuple(files), as_collection=as_collection and len(files) > 1))
+
+    def keep(self, made: Series | Sequence[Series], name: str | None = None) -> Source:
+        """Shelve a series or a collection that comes from no file."""
+        is_one = isinstance(made, Series)
+        data = Dataset((made,) if isinstance(made, Series) else tuple(made))
+        name = name or getattr(made, "name", data.name)
+        id = _digest([name.encode(), *(_identity(each) + each.name.encode() for each in data)])
+        if id in self:
+            return self[id]
+        # Copies, so that each Series has one source.
+        added = tuple(replace(each, name=name if is_one else each.name) for each in data)
+        return self.put(Source(id, name, added=added, as_collection=not is_one))
+
+    def collect(self, members: Sequence[Series], into: str) -> Source:
+        """Add series to the collection with this id or name, which is begun if there is none."""
+        found = (each for each in self if each.is_collection and into in (each.id, each.name))
+        source = next(found, None)
+        return self.keep(members, into) if source is None else self.extend(source.id, members)
+
+    def extend(self, id: str, members: Sequence[Series]) -> Source:
+        """Add to a source those series that it does not have yet."""
+        source = self[id]
+        present = {_identity(each) for each in source.members.values()}
+        new = tuple(replace(each) for each in members if _identity(each) not in present)
+        limits.check_count(source.name, len(source.members) + len(new))
+        return self.put(replace(source, added=source.added + new, as_collection=True)) if new else source
+
+    def ask(self, id: str, options: Mapping[str, Any]) -> None:
+        """Have a source's files read again, with other options."""
+        self._set(replace(self[id], options=dict(options), last=None))
+
+    def settle(self, id: str, reading: Reading) -> Source:
+        """Take what came of reading a source. If that failed, the series that it had stay."""
+        source = self[id]
+        if reading.data is not None:
+            try:
+                return self.put(replace(source, good=reading, last=reading))
+            except InputError as error:
+                reading = Reading(reading.options, error=str(error))
+        return self._set(replace(source, last=reading))
+
+    def rename(self, id: str, name: str) -> None:
+        self._set(replace(self[id], name=self._free(name, id), is_renamed=True))
+
+    def remove(self, id: str) -> None:
+        self._sources = {each.id: each for each in self if each.id != id}
+
+    def rest(self) -> None:
+        """Let go of the series that can be read again from their files."""
+        for source in self:
+            if source.good and not source.error:
+                self._set(replace(source, good=None, last=None))
+
+    def put(self, source: Source) -> Source:
+        """Shelve a source, in place of any with its id, if there is room."""
+        needed = bytes_in((source.files, source.good, source.added))
+        more = needed - (self[source.id].nbytes if source.id in self else 0)
+        if self.nbytes + more > MOST_BYTES:
+            raise InputError(
+                f"There is no room for {source.name}: with it, your files and their series would take more than "
+                f"{MOST_BYTES / 2**20:,.0f} MB. On the Data page, press Save project and then remove something."
+            )
+        self.claim(more)
+        name = self._free(source.name, source.id)
+        return self._set(replace(source, name=name, is_renamed=source.is_renamed or name != source.name))
+
+    def _set(self, source: Source) -> Source:
+        self._sources = {**self._sources, source.id: source}
+        return source
+
+    def _free(self, name: str, id: str) -> str:
+        """The name, numbered if another source has it."""
+        taken, free, number = {each.name for each in self if each.id != id}, name, 1
+        while free in taken:
+            number += 1
+            free = f"{name} ({number})"
+        return free
+
+
+def _identity(series: Series) -> bytes:
+    return sha256(series.values.tobytes() + repr((series.label, series.channels)).encode()).digest()
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    return "own-" + sha256(b"".join(sha256(part).digest() for part in parts)).hexdigest()[:16]

@@ -1,0 +1,27 @@
+// The tab keeps the secret of its workspace, which outlasts a reload and is in no address.
+export default function ({ data, setStateValue }) {
+  window.cbdtw ??= oneHistoryEntryAStep();
+  // Where the browser refuses storage, the secret still outlasts a lost connection.
+  try {
+    window.cbdtw.held ??= JSON.parse(sessionStorage.getItem("cbdtw"));
+    if (data.secret) sessionStorage.setItem("cbdtw", JSON.stringify(data));
+  } catch {}
+  if (data.secret) window.cbdtw.held = data;
+  else setStateValue("held", window.cbdtw.held ?? { secret: "", has_files: false });
+}
+
+// Streamlit adds an entry for each change of page and each write to the address. Here, only the first after
+// something that the visitor did adds one, and the rest amend it.
+function oneHistoryEntryAStep() {
+  const push = history.pushState.bind(history);
+  let isNewStep = false;
+  for (const deed of ["pointerdown", "keydown", "click", "change", "drop"])
+    window.addEventListener(deed, () => (isNewStep = true), true);
+  window.addEventListener("popstate", () => (isNewStep = false));
+  history.pushState = (...entry) => {
+    if (isNewStep) push(...entry);
+    else history.replaceState(...entry);
+    isNewStep = false;
+  };
+  return {};
+}

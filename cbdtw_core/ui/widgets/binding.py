@@ -1,0 +1,62 @@
+"""Widgets that show the workspace's values. It holds the truth, so they agree on every page."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from cbdtw_core.ui import session
+from cbdtw_core.ui.state.workspace import Until
+
+
+@dataclass
+class _Binding:
+    """A widget's value as the browser has it, how often we have overruled that, and the run that last drew it."""
+
+    value: Any
+    turn: int = 0
+    run: object = None
+
+
+def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and hand any change to `store`.
+
+    When the value changes by any other hand, the widget's key gets a number after it. The browser may still be
+    sending the old widget's value, as in a double click, and that would pass for the visitor's choice.
+    """
+    state = st.session_state
+    binding = state.setdefault("bindings", {}).setdefault(key, _Binding(value))
+    if binding.value != value:
+        binding.value, binding.turn, binding.run = value, binding.turn + 1, None
+    key = f"{key}--{binding.turn}" if binding.turn else key
+    # Unless the last whole run drew this widget, on this page, the browser may not have it.
+    if key not in state or binding.run is None or binding.run != state.get("whole_run"):
+        state[key] = value
+    binding.run = state.run
+
+    def changed() -> None:
+        binding.value = state[key]
+        store(binding.value)
+
+    return {"key": key, "on_change": changed}
+
+
+def view(name: str, default: Any, among: Iterable[Any] | None = None, until: Until = None) -> dict[str, Any]:
+    """The arguments that make a widget one of the page's own choices. They are those of `Workspace.view`."""
+    workspace = session.workspace()
+    value = workspace.view(name, default, among, until)
+    shown = list(value) if isinstance(value, tuple) else value
+    return bound(name, shown, lambda new: workspace.look(**{name: new}))
+
+
+def begin_run(page: str) -> None:
+    state = st.session_state
+    before, number = state.get("run", (page, 0))
+    if before != page:
+        state.whole_run = None
+    state.run = page, number + 1
+
+
+def end_run() -> None:
+    st.session_state.whole_run = st.session_state.run

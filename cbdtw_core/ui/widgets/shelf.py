@@ -1,0 +1,112 @@
+"""The shelf: everything that was brought, and the project file that holds it."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from cbdtw_core.export.archive import archive
+from cbdtw_core.ui.state import project
+from cbdtw_core.ui.state.picks import COLLECTION, PAIR
+from cbdtw_core.ui.state.shelf import MOST_BYTES
+from cbdtw_core.ui.state.sources import Ref, Source
+from cbdtw_core.ui.state.visitors import KEEP_HOURS
+from cbdtw_core.ui.state.workspace import Workspace
+from cbdtw_core.ui.widgets import show, sources
+from cbdtw_core.ui.widgets.binding import bound
+
+
+def shelf(workspace: Workspace) -> None:
+    """A row for each thing, newest first."""
+    with st.container(horizontal=True, vertical_alignment="center", key="shelf_bar"):
+        st.subheader("Your shelf", anchor=False, width="stretch")
+        with st.container(width="content"):
+            sources.uploader("Upload a folder", "directory", lambda files: workspace.bring(files, COLLECTION))
+        with st.container(width="content"):
+            sources.uploader("Open a project", False, lambda files: workspace.open(project.load(files[0])))
+        show.download(
+            "Save project", lambda: project.save(workspace.project()), f"project{project.EXTENSION}"
+        )
+    if not workspace.shelf:
+        st.caption("What you upload, draw or keep is listed here. Only this tab can see it.")
+        return
+    with st.container(border=True, gap="xsmall", key="shelf"):
+        for source in reversed(list(workspace.shelf)):
+            _row(workspace, source)
+    st.caption(
+        f"{workspace.shelf.nbytes / 2**20:,.1f} of {MOST_BYTES / 2**20:,.0f} MB. It stays in the app's memory for this "
+        f"tab, through reloads and up to {KEEP_HOURS} hours away. To keep it longer, press **Save project**."
+    )
+
+
+def _row(workspace: Workspace, source: Source) -> None:
+    uses = [pick.noun for pick in PAIR[1:] if workspace.source(pick) is source]
+    uses += ["the collection"] * (workspace.source(COLLECTION) is source)
+    facts = sources.summary(source) if source.is_usable else ":red[could not be read]"
+    badges = " ".join(f":violet-badge[{use}]" for use in uses)
+    with st.container(horizontal=True, vertical_alignment="center", key=f"shelved_{source.id}"):
+        st.markdown(f"**{show.literal(source.name)}** :gray[· {facts}] {badges}", width="stretch")
+        help = "See the rows as they were read, and change how."
+        st.button(
+            "Rows",
+            f"inspect_{source.id}",
+            help,
+            workspace.inspect,
+            [source.id],
+            type="tertiary",
+            icon=":material/table:",
+        )
+        menu = st.popover("More", type="tertiary", key=f"more_{source.id}", on_change="rerun")
+        if menu.open:
+            with menu:
+                _menu(workspace, source)
+
+
+def _menu(workspace: Workspace, source: Source) -> None:
+    id = source.id
+
+    def then_close(act: Callable[..., object], *arguments: object) -> None:
+        with show.noticed(workspace):
+            act(*arguments)
+        st.session_state[f"more_{id}"] = False
+
+    st.text_input("Name", **bound(f"name_{id}", source.name, lambda name: workspace.rename(id, name)))
+    if source.is_usable:
+        with st.container(horizontal=True):
+            for pick in PAIR[:1] if source.is_collection else PAIR[1:]:
+                label = "Use as the collection" if source.is_collection else f"Use as {pick.noun}"
+                st.button(
+                    label, f"use_{pick.name}_{id}", on_click=then_close, args=[workspace.use, pick, Ref(id)]
+                )
+        into = into_collection(workspace, f"into_{id}", "My collection", besides=id)
+        label = st.text_input(
+            "Class", key=f"label_{id}", placeholder="As it is", help="Its label in that collection."
+        )
+        st.button(
+            "Add to the collection",
+            f"collect_{id}",
+            on_click=then_close,
+            args=[workspace.collect, source.data, into, label],
+        )
+    with st.container(horizontal=True):
+        if source.is_usable:
+            show.download("Save", lambda: archive(source.data), source.saved_as, key=f"save_{id}")
+        st.button(
+            "Remove",
+            f"remove_{id}",
+            "Take it off the shelf.",
+            workspace.remove,
+            [id],
+            icon=":material/delete:",
+        )
+
+
+def into_collection(
+    workspace: Workspace, key: str, new: str, besides: str = "", first: str | None = None
+) -> str:
+    """The name of one of the visitor's collections, or of one to begin: at first `first`, or else `new`."""
+    names = [
+        each.name for each in workspace.shelf if each.is_usable and each.is_collection and each.id != besides
+    ]
+    options = list(dict.fromkeys([first or new, *names, new]))
+    help = "One of your collections. Type a new name to begin another."
+    return st.selectbox("Into", options, key=key, accept_new_options=True, help=help, width=220) or new
