@@ -34,6 +34,6 @@ def test_a_name_never_becomes_markup():
 
 
 def test_segments_are_listed_with_their_dates():
-    series = cb.Series(naive.walk(0, 60, 3), time=1.6e9 + np.arange(60.0))
+    series = cb.Series(naive.walk(0, 60, 3), time=1.6e9 + np.arange(60.0), time_unit="date")
     rows = tables.segments_table([cb.segment(series, cb.Settings(segments=2, segmenter="equal"))])
     assert [row["Begins"] for row in rows] == ["2020-09-13 12:26:40", "2020-09-13 12:27:10"]

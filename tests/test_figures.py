@@ -22,7 +22,7 @@ def test_alignment_figures_are_valid_and_draw_the_path(measure):
         alignment.matrix_figure(result, True, (0, 0), other),
     ):
         assert len(checked(figure).data) > 1
-    path = next(trace for trace in cb.plot(result).data if trace.meta == "path")
+    path = next(trace for trace in alignment.matrix_figure(result).data if trace.meta == "path")
     assert (np.column_stack([path.y, path.x]) - 1).tolist() == result.path.tolist()
 
 
@@ -71,7 +71,7 @@ def test_thinning_keeps_peaks():
     kept = thinning.peaks(values, 200)
     assert len(kept) <= 200
     assert {0, 12_345, 77_777, 100_000} <= set(kept)
-    assert thinning.blocks(values[:-1].reshape(100, 1000), 10)[0][1, 3] == 9
+    assert thinning.blocks([(0, 0, values[:-1].reshape(100, 1000))], (100, 1000), 10)[0][1, 3] == 9
 
 
 def test_a_long_series_makes_a_small_figure():

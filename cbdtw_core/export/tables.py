@@ -2,49 +2,40 @@
 
 import csv
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
 from io import StringIO
-from math import ceil
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from cbdtw_core.analyses.retrieval import Retrieval
 from cbdtw_core.base.arrays import Floats
-from cbdtw_core.data.series import Series
 from cbdtw_core.pipeline.alignment import Alignment
 from cbdtw_core.pipeline.measures import title
 from cbdtw_core.pipeline.segment import Segmentation
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 Table = list[dict[str, Any]]
 """Rows that share their keys."""
-_YEAR_1973, _YEAR_2286 = 1e8, 1e10
 
 
 def segments_table(members: Sequence[Segmentation]) -> Table:
-    """A row a segment, with its place in samples and the share of its variance that each axis explains."""
+    """A row a segment: its samples as given (up to but not including "To"), its times, and its axes' shares."""
+    names = {"start": "From", "stop": "To"}
+    frames = [
+        each.to_frame().rename(columns=lambda name: names.get(name, name.capitalize())) for each in members
+    ]
+    headings = max((list(frame) for frame in frames), key=len)
     return [
-        {"Series": each.series.name, "Segment": k + 1, "From": start, "To": stop}
-        | (
-            {"Begins": _time(each.series, start)}
-            if all(other.series.time is not None for other in members)
-            else {}
-        )
-        | {f"Axis {rank + 1} explains": share for rank, share in enumerate(shares)}
-        for each in members
-        for k, (start, stop, shares) in enumerate(zip(each.edges, each.edges[1:], each.shares, strict=False))
+        {"Series": each.series.name, "Segment": k + 1} | dict.fromkeys(headings) | row
+        for each, frame in zip(members, frames, strict=True)
+        for k, row in enumerate(_rows(frame))
     ]
 
 
-def _time(series: Series, edge: float) -> str:
-    """The time of the first sample from an edge on. Readers give dates as seconds since 1970."""
-    time = float(np.asarray(series.time)[ceil(edge)])
-    is_date = not series.is_pen and _YEAR_1973 < time < _YEAR_2286
-    return (
-        f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d %H:%M:%S}"
-        if is_date
-        else f"{time:.12g}".replace("-", "−")
-    )
+def _rows(frame: "pd.DataFrame") -> Table:
+    """Dates are written out, as a spreadsheet reads them."""
+    columns = [(each.astype(str) if each.dtype.kind == "M" else each).tolist() for _, each in frame.items()]
+    return [dict(zip(frame, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def axes_table(members: Sequence[Segmentation]) -> Table:
@@ -65,11 +56,10 @@ def axes_table(members: Sequence[Segmentation]) -> Table:
 
 
 def path_table(alignment: Alignment) -> Table:
-    """A row for each step of the path. Items count from 1, as in the figures."""
-    return [
-        {"A": i + 1, "B": j + 1, "Local": alignment.local[i, j], "Cumulative": alignment.cumulative[i, j]}
-        for i, j in alignment.path.tolist()
-    ]
+    """A row for each step of the path: Cumulative grows by Weight × Local. Items count from 1, as in the figures."""
+    frame = alignment.to_frame()
+    frame[["a", "b"]] += 1
+    return _rows(frame.rename(columns=str.capitalize))
 
 
 def comparison_table(results: Sequence[Retrieval]) -> Table:

@@ -3,9 +3,8 @@
 import numpy as np
 from plotly.graph_objects import Figure
 
-from cbdtw_core.base.arrays import Floats, Ints
+from cbdtw_core.base.arrays import Floats, evenly
 from cbdtw_core.figures.base import (
-    CLEAR,
     CYCLE,
     GREY,
     HIDDEN,
@@ -20,21 +19,28 @@ from cbdtw_core.figures.base import (
     broken,
     colour_bar,
     dots,
-    escaped,
     faded,
     figure,
-    label,
     line,
     margins,
 )
+from cbdtw_core.figures.ink import matched_figure
 from cbdtw_core.figures.segments import band
-from cbdtw_core.figures.series import caption, lane_axis, lane_margins, lanes, shown_channels
+from cbdtw_core.figures.series import (
+    LEGEND,
+    STILL,
+    caption,
+    lane_axis,
+    lane_margins,
+    lanes,
+    overlaid,
+    shown_channels,
+)
 from cbdtw_core.figures.thinning import blocks
+from cbdtw_core.figures.time import time_axes
 from cbdtw_core.pipeline.alignment import Alignment
-from cbdtw_core.pipeline.prepare import Prepared
 
 _BLOCKS = 160
-_CLICKABLE = 3600
 _STEPS = 1500
 _GAP = 0.55
 _HEIGHT = 480
@@ -45,33 +51,41 @@ def matrix_figure(
     local: bool = False,
     cell: tuple[int, int] | None = None,
     other: Alignment | None = None,
+    height: int = _HEIGHT,
 ) -> Figure:
     """The cumulative (or local) distances with the path on them, A up the side and B along the top.
 
     Cells that no path may visit are blank. `other` adds a second alignment's path, dotted.
     """
-    matrix = (
-        np.where(np.isinf(alignment.cumulative), np.inf, alignment.local) if local else alignment.cumulative
+    z, rows, columns = blocks(
+        (
+            (top, left, np.where(np.isinf(totals), np.inf, own) if local else totals / alignment.divisor)
+            for top, left, own, totals in alignment.warping.strips()
+        ),
+        alignment.shape,
+        _BLOCKS,
     )
-    z, rows, columns = blocks(matrix, _BLOCKS)
     title, item = (
         "Local distance" if local else "Cumulative distance",
         "Segment" if alignment.segmentations else "Sample",
     )
+    bound = "" if z.shape == alignment.shape else "up to "
     bar = colour_bar(title, len=0.82, y=0.41)
     heat = {
         "type": "heatmap",
         "z": z,
+        "hovertemplate": "A %{y:.0f}, B %{x:.0f}: " + bound + "%{z:.4~g}<extra></extra>",
+        "hoverongaps": False,
         "x": columns + 0.5,
         "y": rows + 0.5,
         "colorscale": SEQUENTIAL,
         "colorbar": bar,
     }
-    path = alignment.path[np.unique(np.linspace(0, len(alignment.path) - 1, _STEPS).astype(int))]
+    path = alignment.path[evenly(len(alignment.path), _STEPS)]
     steps: tuple[Floats, Floats] = (path[:, 1] + 1.0, path[:, 0] + 1.0)
     markers: Trace = {"mode": "lines+markers", "marker": {"size": 6}} if len(path) <= 60 else {}
     traces = [
-        heat | {"hoverinfo": "skip"},
+        heat,
         line(*steps, faded("#10122B", 0.55), 5.5),
         line(*steps, "white", 2.5, meta="path", **markers),
     ]
@@ -86,18 +100,18 @@ def matrix_figure(
             cell[0] + 1 + 0.5 * np.array([-1, 1, 1, -1, -1]),
         )
         traces.append(line(x, y, HIGHLIGHT, 4, meta="chosen"))
+        if max(alignment.shape) > _BLOCKS / 2:
+            traces.append(dots([cell[1] + 1], [cell[0] + 1], HIGHLIGHT, 14, "circle-open"))
     channels = shown_channels(alignment.prepared, 3)
     left, top = (lanes(each, channels, 500) for each in alignment.prepared)
     traces += [
         line(1 - left.heights, _in_items(left.samples, alignment.edges[0]), A, 1.4, xaxis="x2"),
         line(_in_items(top.samples, alignment.edges[1]), top.heights, B, 1.4, yaxis="y2"),
-        _click_layer(alignment, path),
     ]
-    n, m = matrix.shape
+    n, m = alignment.shape
     return figure(
         traces,
-        _HEIGHT,
-        hoverdistance=40,
+        height,
         margin=margins(56, right=76),
         xaxis=axis(
             f"{item} of B",
@@ -130,17 +144,6 @@ def _in_items(samples: Floats, edges: Floats) -> Floats:
     return np.interp(samples, edges, np.arange(len(edges)) + 0.5)
 
 
-def _click_layer(alignment: Alignment, path: Ints) -> Trace:
-    """Unseen markers, since a heatmap reports no clicks: on every cell or, in a large matrix, on the path."""
-    small = alignment.local.size <= _CLICKABLE
-    i, j = np.indices(alignment.local.shape).reshape(2, -1) if small else path[:: 1 + len(path) // 300].T
-    values = np.column_stack([alignment.local[i, j], alignment.cumulative[i, j]])
-    hover = "A %{y}, B %{x}<br>local %{customdata[0]:.3g}<br>cumulative %{customdata[1]:.3g}<extra></extra>"
-    # Markers that are not drawn can still be hovered and clicked, and cost the browser nothing.
-    unseen = {"color": CLEAR, "maxdisplayed": 1}
-    return dots(j + 1, i + 1, CLEAR, marker=unseen, customdata=values, hovertemplate=hover, meta="cells")
-
-
 def joined_figure(
     alignment: Alignment,
     cell: tuple[int, int] | None = None,
@@ -149,6 +152,9 @@ def joined_figure(
 ) -> Figure:
     """A above B, with each two matched stretches joined by a ribbon. `other` adds its matches as dotted lines."""
     channels, matches = shown_channels(alignment.prepared), alignment.matches()
+    upper, lower = times = time_axes([each.series for each in alignment.prepared])
+    # Each series has its own axis of time, and the ribbons run between shares of the width.
+    matches = np.hstack([upper.shares(matches[:, :2]), lower.shares(matches[:, 2:])])
     bottoms = [1 + _GAP, 0.0]
     bend = np.linspace(0, 1, 9)
     ease, levels = bend**2 * (3 - 2 * bend), np.concatenate([[2 + _GAP], 1 + _GAP * (1 - bend), [0]])
@@ -164,7 +170,7 @@ def joined_figure(
         above, below = other.warped(45)
         traces.append(
             line(
-                broken(np.column_stack([above, below])),
+                broken(np.column_stack([upper.shares(above), lower.shares(below)])),
                 broken([[1 + _GAP, 1]] * 45),
                 GREY,
                 1.3,
@@ -174,47 +180,54 @@ def joined_figure(
         )
     for side, each in enumerate(alignment.prepared):
         if cell is not None:
-            traces.append(band(alignment.edges[side], cell[side], bottoms[side]))
+            ends = times[side].shares(alignment.edges[side][cell[side] : cell[side] + 2])
+            traces.append(band(ends, bottoms[side]))
         drawn = lanes(each, channels)
-        traces.append(drawn.trace(SIDES[side], bottoms[side]))
+        traces.append(drawn.trace(SIDES[side], bottoms[side], xaxis=f"x{side + 2}", meta=STILL))
     a, b = alignment.prepared
+    is_shared = (upper.range, upper.layout()) == (lower.range, lower.layout())
+    over = {"overlaying": "x", "showgrid": False}
     return figure(
         traces,
         height,
-        margin=lane_margins(drawn),
-        annotations=[caption(0, a, 2 + _GAP), caption(1, b, 0, yanchor="top")],
-        xaxis=axis("Sample", showgrid=False, range=[0, max(len(a.series), len(b.series)) - 1]),
+        margin=lane_margins(drawn) | {"t": 8 if is_shared else 52},
+        annotations=[
+            caption(0, a, 2 + _GAP),
+            caption(1, b, 0, yanchor="top"),
+            *upper.break_labels(2 + _GAP, xref="x2"),
+            *lower.break_labels(0, xref="x3", yanchor="top"),
+        ],
+        xaxis={"visible": False, "range": [0, 1]},
+        xaxis2=upper.layout(range=upper.range, side="top", visible=not is_shared, **over),
+        xaxis3=lower.layout(range=lower.range, **over),
         yaxis=lane_axis(drawn, bottoms, range=[-0.2, 2.2 + _GAP]),
     )
 
 
-def warped_figure(alignment: Alignment) -> Figure:
+def warped_figure(alignment: Alignment, height: int = _HEIGHT) -> Figure:
     """The two series on top of each other: as recorded, and with time bent so that matched items coincide."""
-    channels, traces = shown_channels(alignment.prepared, 6), []
-    for side, (each, places) in enumerate(zip(alignment.prepared, alignment.warped(), strict=True)):
-        drawn = lanes(each, channels)
-        moments = np.interp(
-            drawn.samples, places, np.linspace(0, 100, len(places)), left=np.nan, right=np.nan
-        )
-        traces += [
-            drawn.trace(SIDES[side], name=_name(side, each)),
-            line(moments, drawn.heights, SIDES[side], 1.6, xaxis="x2", yaxis="y2", meta="warped"),
-        ]
-    titles = [
-        label(1, y, f"<b>{text}</b>", xref="paper", yref="paper", yanchor="bottom")
-        for y, text in ((1, "Before"), (0.42, "After"))
-    ]
+    channels = shown_channels(alignment.prepared, 6)
+    drawn = [lanes(each, channels) for each in alignment.prepared]
+    traces, layout = overlaid(alignment.prepared, drawn, "x3")
+    for each, places, colour in zip(drawn, alignment.warped(), SIDES, strict=True):
+        moments = np.interp(each.samples, places, np.linspace(0, 100, len(places)), left=np.nan, right=np.nan)
+        traces.append(line(moments, each.heights, colour, 1.6, xaxis="x2", yaxis="y2", meta="warped"))
+    before, after = (
+        each._replace(title=title) for each, title in zip(drawn, ("Before", "After"), strict=True)
+    )
     return figure(
         traces,
-        _HEIGHT,
+        height,
         showlegend=True,
-        annotations=titles,
-        xaxis=axis("Sample", showgrid=False),
-        yaxis=lane_axis(drawn, [0], domain=[0.58, 1]),
+        legend=LEGEND,
         xaxis2=axis("Along the path (%)", anchor="y2", showgrid=False),
-        yaxis2=lane_axis(drawn, [0], domain=[0, 0.42], anchor="x2"),
+        yaxis=lane_axis(before, [0], domain=[0.6, 1]),
+        yaxis2=lane_axis(after, [0], domain=[0, 0.4], anchor="x2"),
+        **layout,
     )
 
 
-def _name(side: int, prepared: Prepared) -> str:
-    return f"{'AB'[side]} · {escaped(prepared.series.name, 24)}"
+def alignment_figure(alignment: Alignment) -> Figure:
+    """Handwriting as ink in matching colours, and anything else as the matrix with its path."""
+    is_pen = all(each.series.is_pen for each in alignment.prepared)
+    return matched_figure(alignment) if is_pen else matrix_figure(alignment)

@@ -7,14 +7,17 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from cbdtw_core.base.arrays import Floats
+from cbdtw_core.data.pens import POSITION
 from cbdtw_core.data.series import Series
 from cbdtw_core.figures.base import (
     CYCLE,
+    GOOD,
     GREY,
     HIDDEN,
     HIGHLIGHT,
     SIDES,
     Trace,
+    broken,
     colour_bar,
     dots,
     escaped,
@@ -24,8 +27,11 @@ from cbdtw_core.figures.base import (
     line,
 )
 from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.segment import Segmentation
 
 _POINTS = 4000
+_ACROSS, _DOWN = 1.12, 0.55
+"""From the centre of one signature to that of the next."""
 _HEAT = ("#9DB4CF", "#A9AFC0", "#CDAE92", "#EBA04C", "#EC7638", "#D8433B", "#B5174B")
 
 
@@ -33,10 +39,10 @@ class Ink:
     """A signature fitted into a box of width 1 and the given height, centred on (x, y)."""
 
     def __init__(self, series: Series, x: float = 0.0, y: float = 0.0, height: float = 0.42) -> None:
-        points = series.select(("x", "y"))
+        points = series.select(POSITION)
         points -= (points.min(axis=0) + points.max(axis=0)) / 2
         self._points = points / (np.max(np.ptp(points, axis=0) / (1, height)) or 1) + (x, y)
-        self._lifts = np.setdiff1d(np.asarray(series.strokes), 0)
+        self._lifts = series.starts[1:]
 
     def path(self, stretches: Floats | None = None) -> tuple[Floats, Floats]:
         """The ink within each (start, stop) of samples, or all of it."""
@@ -59,26 +65,26 @@ class Ink:
 
 def signatures_figure(members: Sequence[Series]) -> Figure:
     """A and B side by side, each in its own colour."""
-    inks = _side_by_side(members)
+    inks = _inks(members)
     return _page([line(*ink.path(), colour, 2.5) for ink, colour in zip(inks, SIDES, strict=False)], members)
 
 
-def matched_figure(alignment: Alignment, cell: tuple[int, int] | None = None) -> Figure:
-    """A and B side by side, with matched stretches in matching colours."""
+def matched_figure(alignment: Alignment, cell: tuple[int, int] | None = None, stacked: int = 0) -> Figure:
+    """A and B with matched stretches in matching colours: side by side, or `stacked` in so many pixels."""
     members = [each.series for each in alignment.prepared]
-    inks, matches = _side_by_side(members), alignment.matches()
+    inks, matches = _inks(members, stacked), alignment.matches()
     traces = [*_glow(alignment, inks, cell), *(line(*ink.path(), faded(GREY, 0.4), 1) for ink in inks)]
     for turn, colour in enumerate(CYCLE):
         group = matches[turn :: len(CYCLE)]
         x, y = np.hstack([inks[0].path(group[:, :2]), inks[1].path(group[:, 2:])])
         traces.append(line(x, y, colour, 3))
-    return _page(traces, members)
+    return _page(traces, members, stacked)
 
 
-def differences_figure(alignment: Alignment, cell: tuple[int, int] | None = None) -> Figure:
-    """A and B side by side, hotter and thicker where the local distance along the path is larger."""
+def differences_figure(alignment: Alignment, cell: tuple[int, int] | None = None, stacked: int = 0) -> Figure:
+    """A and B, hotter and thicker where the local distance along the path is larger."""
     members = [each.series for each in alignment.prepared]
-    inks, mismatches = _side_by_side(members), [alignment.mismatch(side) for side in (0, 1)]
+    inks, mismatches = _inks(members, stacked), [alignment.mismatch(side) for side in (0, 1)]
     low, high = float(alignment.along_path.min()), float(alignment.along_path.max())
     traces = [*_glow(alignment, inks, cell), *(line(*ink.path(), faded(GREY, 0.4), 1) for ink in inks)]
     for ink, edges, mismatch in zip(inks, alignment.edges, mismatches, strict=True):
@@ -94,11 +100,59 @@ def differences_figure(alignment: Alignment, cell: tuple[int, int] | None = None
     scale = [[level / (len(_HEAT) - 1), colour] for level, colour in enumerate(_HEAT)]
     bar = colour_bar("Local distance")
     key = {"color": [low], "cmin": low, "cmax": high, "colorscale": scale, "colorbar": bar, "opacity": 0}
-    return _page([*traces, dots([0], [0], GREY, marker=key)], members)
+    return _page([*traces, dots([0], [0], GREY, marker=key)], members, stacked)
 
 
-def _side_by_side(members: Sequence[Series]) -> list[Ink]:
-    return [Ink(series, 1.12 * side) for side, series in enumerate(members)]
+def cuts_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | None = None) -> Figure:
+    """Signatures with a dot at each cut, and each segment's axes as they lie on the page."""
+    traces = []
+    for side, (each, ink) in enumerate(zip(members, _inks([each.series for each in members]), strict=True)):
+        stretches = np.column_stack([each.edges[:-1], each.edges[1:]])
+        if chosen is not None and chosen[0] == side and chosen[1] < len(each):
+            traces.append(
+                line(*ink.path(stretches[chosen[1], None]), faded(HIGHLIGHT, 0.55), 15, meta="chosen")
+            )
+        traces += [
+            line(*ink.path(stretches[turn::2]), faded(SIDES[side], 1 - 0.6 * turn), 3) for turn in (0, 1)
+        ]
+        for arms, width in zip(_arms(each, ink), (2, 1.2), strict=False):
+            traces.append(line(*(broken(ends) for ends in arms), GOOD, width, meta=f"axes {side}"))
+        hover: Trace = {
+            "customdata": [[k + 1, each.series.when(start)] for k, start in enumerate(each.given[:-1])],
+            "hovertemplate": "Segment %{customdata[0]}, from %{customdata[1]}<extra></extra>",
+        }
+        traces.append(dots(*ink.at(each.edges[:-1]), SIDES[side], 7, meta=f"cuts {side}", **hover))
+    return _page(traces, [each.series for each in members])
+
+
+def segment_at(members: Sequence[Segmentation], x: float, y: float) -> tuple[int, int]:
+    """The series and the segment whose ink in `cuts_figure` is nearest to a point."""
+    side = min(int(x > _ACROSS / 2), len(members) - 1)
+    each, samples = members[side], np.arange(len(members[side].series))
+    xs, ys = _inks([each.series for each in members])[side].at(samples.astype(float))
+    return side, int(np.searchsorted(each.edges[1:-1], np.hypot(xs - x, ys - y).argmin()))
+
+
+def _arms(cuts: Segmentation, ink: Ink) -> Floats:
+    """p × (x, y) × c × 2: the ends of each axis, out to 1.5 deviations. None, unless position is compared."""
+    if not set(POSITION) <= set(cuts.prepared.channels):
+        return np.empty(0)
+    columns = [cuts.prepared.channels.index(channel) for channel in POSITION]
+    points = np.column_stack(ink.at(cuts.prepared.place(np.arange(len(cuts.values)) + 0.5, len(cuts.values))))
+    centres = np.add.reduceat(points, cuts.bounds[:-1]) / np.diff(cuts.bounds)[:, None]
+    # Preparation may have scaled each channel, which would tilt the axes against the ink.
+    spread = cuts.values[:, columns].std(axis=0)
+    unscale = points.std(axis=0) / np.where(spread > 0, spread, np.inf)
+    arms = 1.5 * np.sqrt(cuts.variances)[:, :, None] * cuts.axes[:, :, columns] * unscale
+    return (centres[:, None, :, None] + arms[..., None] * (-1, 1)).transpose(1, 2, 0, 3)
+
+
+def _centres(count: int, stacked: int) -> list[tuple[float, float]]:
+    return [(0, -_DOWN * side) if stacked else (_ACROSS * side, 0) for side in range(count)]
+
+
+def _inks(members: Sequence[Series], stacked: int = 0) -> list[Ink]:
+    return [Ink(series, *at) for series, at in zip(members, _centres(len(members), stacked), strict=True)]
 
 
 def _glow(alignment: Alignment, inks: list[Ink], cell: tuple[int, int] | None) -> list[Trace]:
@@ -111,17 +165,12 @@ def _glow(alignment: Alignment, inks: list[Ink], cell: tuple[int, int] | None) -
     return [line(x, y, faded(HIGHLIGHT, 0.55), 15, meta="chosen")]
 
 
-def _page(traces: list[Trace], members: Sequence[Series]) -> Figure:
+def _page(traces: list[Trace], members: Sequence[Series], stacked: int = 0) -> Figure:
+    centres = _centres(len(members), stacked)
     names = [
-        label(
-            1.12 * side,
-            -0.23,
-            f"<b>{'AB'[side]}</b> · {escaped(series.name, 40)}",
-            SIDES[side],
-            yanchor="top",
-        )
-        for side, series in enumerate(members)
+        label(x, y - 0.23, f"<b>{'AB'[side]}</b> · {escaped(series.name, 40)}", SIDES[side], yanchor="top")
+        for side, (series, (x, y)) in enumerate(zip(members, centres, strict=True))
     ]
-    xaxis = HIDDEN | {"range": [-0.53, 1.12 * len(members) - 0.59]}
-    yaxis = HIDDEN | {"range": [-0.3, 0.23], "scaleanchor": "x"}
-    return figure(traces, 225, annotations=names, xaxis=xaxis, yaxis=yaxis)
+    xaxis = HIDDEN | {"range": [-0.53, centres[-1][0] + 0.53]}
+    yaxis = HIDDEN | {"range": [centres[-1][1] - 0.3, 0.23], "scaleanchor": "x"}
+    return figure(traces, stacked or 225, annotations=names, xaxis=xaxis, yaxis=yaxis)

@@ -18,77 +18,93 @@ from cbdtw_core.figures.base import (
     axis,
     colour_bar,
     dots,
-    escaped,
     faded,
     figure,
     label,
     line,
     margins,
 )
-from cbdtw_core.figures.series import caption, lane_axis, lane_margins, lanes, shown_channels
+from cbdtw_core.figures.series import STILL, caption, lane_axis, lane_margins, lanes, shown_channels
+from cbdtw_core.figures.time import time_axes
 from cbdtw_core.pipeline.segment import Segmentation
-from cbdtw_core.pipeline.segment.suggest import MOST_SEGMENTS
 
-_PITCH = 1.36
+_LANE, _AXIS = 21, 46
+"""Pixels for each channel, and for a series' name and axis."""
+_LOW, _HIGH = -0.15, 1.0
 
 
 def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | None = None) -> Figure:
-    """Each series with its segments shaded and numbered. `chosen` is a series and a segment to light up.
-
-    The traces marked "shade" and "numbers" depend on the cuts through their x alone, so that a browser can
-    move the cuts by itself.
-    """
+    """Each series on its own time, with its segments shaded and numbered. `chosen` is a series and a segment."""
     channels = shown_channels([each.prepared for each in members])
-    traces, names = [], []
-    for side, each in enumerate(members):
-        bottom, edges, turns = -_PITCH * side, each.edges, np.arange(max(len(each), MOST_SEGMENTS) + 1)
-        shade = line(edges, 1 - turns % 2, CLEAR, 0, fill="tozeroy", fillcolor=faded(SIDES[side], 0.22))
-        shade["line"]["shape"] = "hv"
-        traces.append(shade | {"yaxis": f"y{side + 2}", "meta": f"shade {side}"})
-        if chosen is not None and chosen[0] == side:
-            traces.append(band(edges, chosen[1], bottom))
-        drawn = lanes(each.prepared, channels)
-        numbers: Trace = {
-            "mode": "markers+text",
-            "text": (turns + 1).astype(str).tolist(),
+    height, domains = _rows(len(members), len(channels))
+    traces, names, layout = [], [], {}
+    for side, (each, time) in enumerate(
+        zip(members, time_axes([each.series for each in members]), strict=True)
+    ):
+        x, y = _names(side)
+        on: Trace = {"xaxis": x, "yaxis": y}
+        bars = on | time.bars(each.edges) | {"type": "bar", "orientation": "h"}
+        shades = {"color": np.arange(len(each)) % 2, "cmin": 0, "cmax": 1, "line": {"width": 0}}
+        shades["colorscale"] = [[0, faded(SIDES[side], 0.2)], [1, faded(SIDES[side], 0.04)]]
+        numbers = {
+            "text": [str(k + 1) for k in range(len(each))],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "textangle": 0,
             "textfont": {"size": 10, "color": GREY},
+            "customdata": [each.series.when(start) for start in each.given[:-1]],
+            "hovertemplate": "Segment %{text}, from %{customdata}<extra></extra>",
         }
-        hover: Trace = {
-            "customdata": [[side, k] for k in turns.tolist()],
-            "hovertemplate": "Segment %{text}<extra></extra>",
-        }
-        centres, heights = (edges[:-1] + edges[1:]) / 2, np.full(len(turns), bottom - 0.07)
+        drawn = lanes(each.prepared, channels)
         traces += [
-            drawn.trace(SIDES[side], bottom),
-            dots(centres, heights, CLEAR, 16, meta=f"numbers {side}", **numbers | hover),
+            bars
+            | {
+                "y0": 0.5,
+                "dy": 0,
+                "width": 1,
+                "marker": shades,
+                "hoverinfo": "skip",
+                "meta": f"shade {side}",
+            },
+            bars
+            | numbers
+            | {"y0": _LOW / 2, "dy": 0, "width": -_LOW, "marker": {"color": CLEAR, "line": {"width": 0}}},
+            drawn.trace(SIDES[side], meta=STILL, **on),
         ]
-        names.append(caption(side, each.prepared, bottom + 1))
-    bottoms = [-_PITCH * side for side in range(len(members))]
-    low, high = bottoms[-1] - 0.16, 1.16
-    shading: Trace = {
-        f"yaxis{side + 2}": {
-            "overlaying": "y",
-            "visible": False,
-            "fixedrange": True,
-            "range": [low - bottom, high - bottom],
-        }
-        for side, bottom in enumerate(bottoms)
-    }
+        if chosen is not None and chosen[0] == side and chosen[1] < len(each):
+            traces.append(band(time.at(each.edges[chosen[1] : chosen[1] + 2]), 0) | on)
+        names += [caption(side, each.prepared, 1, yref=y), *time.break_labels(1, xref=x, yref=y)]
+        layout[f"xaxis{x[1:]}"] = time.layout(range=time.range, anchor=y, showgrid=False, automargin=False)
+        layout[f"yaxis{y[1:]}"] = lane_axis(drawn, [0], range=[_LOW, _HIGH], domain=domains[side], anchor=x)
+    if len({each["title"]["text"] for name, each in layout.items() if name.startswith("x")}) < len(members):
+        layout["xaxis"]["title"] = {"text": ""}
     return figure(
         traces,
-        60 + len(members) * max(190, 28 * len(channels)),
+        height,
         annotations=names,
-        margin=lane_margins(drawn),
-        xaxis=axis("Sample", showgrid=False, range=[0, max(len(each.series) for each in members) - 1]),
-        yaxis=lane_axis(drawn, bottoms, range=[low, high]),
-        **shading,
+        margin=lane_margins(drawn) | {"t": 24},
+        barmode="overlay",
+        # A number that does not fit in its segment is left out, so none overlap however narrow the screen is.
+        uniformtext={"minsize": 9, "mode": "hide"},
+        **layout,
     )
 
 
-def band(edges: Floats, item: int, bottom: float) -> Trace:
-    """One item lit up, in a series whose lanes begin at `bottom`."""
-    start, stop = edges[item : item + 2]
-    lit = area([start, start, stop, stop, start], bottom + np.array([0, 1, 1, 0, 0]), faded(HIGHLIGHT, 0.3))
+def _names(number: int) -> tuple[str, str]:
+    return ("x", "y") if number == 0 else (f"x{number + 1}", f"y{number + 1}")
+
+
+def _rows(series: int, channels: int) -> tuple[int, list[list[float]]]:
+    """The height of a figure with a row for each series, and their domains."""
+    row = max(120, _LANE * channels)
+    whole = series * row + (series - 1) * (_AXIS + 16)
+    tops = [whole - side * (row + _AXIS + 16) for side in range(series)]
+    return whole + 24 + margins(0)["b"], [[(top - row) / whole, top / whole] for top in tops]
+
+
+def band(ends: np.ndarray, bottom: float) -> Trace:
+    """The stretch between two places lit up, in a series whose lanes begin at `bottom`."""
+    lit = area(ends[[0, 0, 1, 1, 0]], bottom + np.array([0, 1, 1, 0, 0]), faded(HIGHLIGHT, 0.3))
     return lit | {"line": {"color": HIGHLIGHT, "width": 1.5}, "meta": "chosen"}
 
 
@@ -101,7 +117,7 @@ def cost_figure(curves: Sequence[Floats], count: int, suggested: int) -> Figure:
             line(np.arange(len(curve)) + 1, curve, SIDES[side], name="AB"[side], hovertemplate=hover)
         )
         traces.append(dots([count], curve[count - 1 : count], SIDES[side], 11, meta="current"))
-    marks = ((count, f"now: {count}", GREY, 1.0), (suggested, f"elbow: {suggested}", ACCENT, 0.9))
+    marks = ((count, f"now: {count}", GREY, 1.0), (suggested, f"suggested: {suggested}", ACCENT, 0.9))
     rules = [
         {
             "type": "line",
@@ -126,48 +142,61 @@ def cost_figure(curves: Sequence[Floats], count: int, suggested: int) -> Figure:
     return figure(traces, 300, showlegend=True, margin=margins(68, 12, 36), **layout)
 
 
-def axes_figure(members: Sequence[Segmentation], most: int = 3) -> Figure:
-    """Every segment's first axes at a glance: a column a segment, a row a channel."""
-    channels = shown_channels([each.prepared for each in members], 24)
-    names = [escaped(members[0].prepared.channels[channel], 22) for channel in channels]
+def axes_figure(members: Sequence[Segmentation], most: int = 2) -> Figure:
+    """Every segment's first axes at a glance: a column a segment, and the rows of `segments_figure`."""
+    channels = shown_channels([each.prepared for each in members])
+    drawn = lanes(members[0].prepared, channels, 4)
     ranks = min(members[0].axes.shape[1], most)
-    traces: list[Trace] = []
-    layout: Trace = {}
+    height, domains = _rows(len(members), len(channels))
+    traces, names, layout = [], [], {}
     for side, each in enumerate(members):
-        width = 1 / len(members)
-        title = f"Segment of {'AB'[side]}"
-        layout[f"xaxis{side + 1}"] = axis(
-            title, domain=[side * width, (side + 0.97) * width], anchor=f"y{ranks}".removesuffix("1")
-        )
+        # The axes stand side by side on one scale, a little apart.
+        pitch, y = len(each) * 1.08, _names(side)[1]
         for rank in range(ranks):
+            loadings = each.axes[:, rank, channels].T
             traces.append(
                 {
                     "type": "heatmap",
-                    "z": each.axes[:, rank, channels].T,
-                    "x0": 1,
+                    "z": loadings.astype(np.float32),
+                    "x": rank * pitch + np.arange(len(each) + 1),
+                    "y": np.linspace(1, 0, len(channels) + 1),
+                    "customdata": np.broadcast_to(
+                        np.arange(len(each), dtype=np.int16) + 1, loadings.shape
+                    ).copy(),
                     "coloraxis": "coloraxis",
-                    "xgap": 1,
-                    "ygap": 1,
-                    "xaxis": f"x{side + 1}".removesuffix("1"),
-                    "yaxis": f"y{rank + 1}".removesuffix("1"),
-                    "hovertemplate": "Segment %{x}: loading %{z:.2f}<extra></extra>",
+                    "xaxis": _names(side)[0],
+                    "yaxis": y,
+                    "hovertemplate": "Segment %{customdata}: loading %{z:.2f}<extra></extra>",
                 }
             )
-    for rank in range(ranks):
-        ticks = {
-            "tickvals": list(range(len(names))),
-            "ticktext": names,
-            "autorange": "reversed",
-            "showgrid": False,
-        }
-        layout[f"yaxis{rank + 1}"] = axis(
-            f"Axis {rank + 1}", domain=[1 - (rank + 0.94) / ranks, 1 - rank / ranks], **ticks
+            title = f"{'AB'[side]}, axis {rank + 1}"
+            names.append(
+                label(
+                    (rank + 0.5) / ranks,
+                    1,
+                    title,
+                    SIDES[side],
+                    xref="paper",
+                    xanchor="center",
+                    yref=y,
+                    yanchor="bottom",
+                )
+            )
+        marks = sorted({1, len(each)})
+        layout[f"xaxis{y[1:]}"] = axis(
+            "Segment" if side == len(members) - 1 else "",
+            range=[0, (ranks - 1) * pitch + len(each)],
+            tickvals=[rank * pitch + k - 0.5 for rank in range(ranks) for k in marks],
+            ticktext=marks * ranks,
+            tickangle=0,
+            showgrid=False,
+            fixedrange=True,
+            automargin=False,
+            anchor=y,
         )
-    colours = {
-        "colorscale": DIVERGING,
-        "cmin": -1,
-        "cmax": 1,
-        "colorbar": colour_bar("Loading"),
-    }
-    layout = {name.removesuffix("1"): options for name, options in layout.items()}
-    return figure(traces, 70 + ranks * max(110, 17 * len(names)), coloraxis=colours, **layout)
+        layout[f"yaxis{y[1:]}"] = lane_axis(
+            drawn._replace(title=""), [0], range=[_LOW, _HIGH], domain=domains[side], anchor=_names(side)[0]
+        )
+    colours = {"colorscale": DIVERGING, "cmin": -1, "cmax": 1, "colorbar": colour_bar("Loading")}
+    margin = lane_margins(drawn) | {"t": 24, "r": 70}
+    return figure(traces, height, coloraxis=colours, annotations=names, margin=margin, **layout)

@@ -1,5 +1,7 @@
 """Fewer points to draw, with the peaks kept. Nothing that is computed goes through here."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from cbdtw_core.base.arrays import Floats, Ints
@@ -16,8 +18,20 @@ def peaks(values: Floats, most: int) -> Ints:
     return np.unique(np.append(extremes, [0, count - 1]).clip(max=count - 1))
 
 
-def blocks(matrix: Floats, most: int) -> tuple[Floats, Ints, Ints]:
-    """The largest finite value of each block, in at most `most` blocks a side, and the blocks' edges."""
-    rows, columns = (np.unique(np.linspace(0, side, most + 1).astype(np.int64)) for side in matrix.shape)
-    finite = np.where(np.isinf(matrix), np.nan, matrix)
-    return np.fmax.reduceat(np.fmax.reduceat(finite, columns[:-1], axis=1), rows[:-1], axis=0), rows, columns
+def blocks(
+    strips: Iterable[tuple[int, int, Floats]], shape: tuple[int, int], most: int
+) -> tuple[Floats, Ints, Ints]:
+    """The largest finite value of each block of a matrix, in at most `most` blocks a side, and the blocks' edges.
+
+    The matrix comes in parts, each with its first row and column.
+    """
+    rows, columns = (np.unique(np.linspace(0, side, most + 1).astype(np.int64)) for side in shape)
+    largest = np.full((len(rows) - 1, len(columns) - 1), np.nan)
+    for top, left, strip in strips:
+        part, places = np.where(np.isinf(strip), np.nan, strip), []
+        for along, (edges, start) in enumerate(((rows, top), (columns, left))):
+            low, high = np.searchsorted(edges, [start, start + strip.shape[along] - 1], side="right") - 1
+            part = np.fmax.reduceat(part, (edges[low : high + 1] - start).clip(0), axis=along)
+            places.append(slice(low, high + 1))
+        largest[*places] = np.fmax(largest[*places], part)
+    return largest, rows, columns

@@ -1,5 +1,6 @@
 """A series' own time as the axis of a figure, with a gap at each break."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,12 +8,13 @@ from numpy.typing import ArrayLike
 
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.data.series import Series
-from cbdtw_core.data.time import UNITS, as_dates, date_precision, zone_name
-from cbdtw_core.figures.base import axis, escaped
+from cbdtw_core.data.time import UNITS, as_dates, date_precision, duration_text, zone_name
+from cbdtw_core.figures.base import axis, escaped, label
 
 _WIDEST_GAP = 0.05
 """On a calendar, a break is drawn no wider than this share of the time that was recorded."""
-_MOST_FOLDS = 20
+_MOST_UNEQUAL = 5
+_MOST_FOLDS, _MOST_LABELS = 100, 3
 _DATE_FORMATS = {
     "D": "%Y-%m-%d",
     "m": "%Y-%m-%d %H:%M",
@@ -27,12 +29,13 @@ class TimeAxis:
     Attributes:
         title: what the axis is called.
         hover: the part of a hovertemplate that says when a point is.
+        span: how much its `range` covers.
     """
 
     def __init__(self, series: Series) -> None:
         self._series, self._dated = series, False
         self._clock = np.arange(len(series), dtype=float)
-        self.title, self.hover = "Sample", "sample %{x:.0f}"
+        self.title, self.hover, self.span = "Sample", "sample %{x:.0f}", len(series) - 1.0
         if series.time is None:
             return
         # A clock may stumble. One that starts again would draw the series over itself.
@@ -41,7 +44,7 @@ class TimeAxis:
             return
         if series.is_pen and (seconds := UNITS[unit]):
             clock, unit = (clock - clock[0]) * seconds, "s"
-        self._clock, self._dated = clock, unit == "date"
+        self._clock, self._dated, self.span = clock, unit == "date", float(clock[-1] - clock[0])
         if self._dated:
             zone = escaped(zone_name(series.time_zone, clock[0]))
             self.title = f"Time ({zone})" if zone else "Time"
@@ -50,8 +53,11 @@ class TimeAxis:
             self.title, self.hover = f"Time ({unit})" if unit else "Time", f"%{{x:.12~g}} {unit}".strip()
 
     def numbers(self, positions: ArrayLike) -> Floats:
-        """`at`, with dates as seconds since 1970."""
-        return np.interp(np.asarray(positions, dtype=float), np.arange(len(self._clock)), self._clock)
+        """`at`, with dates as seconds since 1970. What lies within a break goes to its end."""
+        places = np.asarray(positions, dtype=float)
+        if self._series.breaks.size:
+            places = np.where(np.isin(np.ceil(places), self._series.breaks), np.ceil(places), places)
+        return np.interp(places, np.arange(len(self._clock)), self._clock)
 
     def at(self, positions: ArrayLike) -> np.ndarray:
         """The places of positions, which may lie between samples. NaN stays a gap."""
@@ -68,27 +74,75 @@ class TimeAxis:
     def gapped(self, positions: ArrayLike, *columns: ArrayLike) -> list[Floats]:
         """Rising positions and their values, with a NaN wherever a break or a lifted pen parts two of them."""
         places = np.asarray(positions, dtype=float)
-        stretch = np.searchsorted(self._series.starts, places, side="right")
+        # A pen that is followed through the air has a stroke at every sample, and no gap.
+        starts = self._series.starts
+        lifts = starts[(np.diff(starts, prepend=-2) > 1) & (np.diff(starts, append=np.inf) > 1)]
+        stretch = np.searchsorted(np.union1d(lifts, self._series.breaks), places, side="right")
         parted = np.flatnonzero(np.diff(stretch)) + 1
         return [np.insert(np.asarray(each, dtype=float), parted, np.nan) for each in (places, *columns)]
+
+    def shares(self, positions: ArrayLike) -> Floats:
+        """How far along the axis' whole `span` these positions are drawn, from 0 to 1."""
+        numbers, (starts, stops) = self.numbers(positions), self._folds().T
+        folded = np.append(0, np.cumsum(stops - starts))
+        drawn = numbers - self._clock[0] - folded[np.searchsorted(stops, numbers)]
+        return drawn / (self.span - folded[-1])
+
+    def bars(self, edges: Floats) -> dict[str, Any]:
+        """The `base` and `x` of horizontal bars from each edge to the next."""
+        places = self.at(edges)
+        return {
+            "base": places[:-1].astype(str if self._dated else float).tolist(),
+            "x": np.diff(places).astype(float),
+        }
 
     def layout(self, **options: Any) -> dict[str, Any]:
         """The axis. On a calendar, most of each long break is folded away, so that the samples have room."""
         if not self._dated:
             return axis(self.title, **{"exponentformat": "none"} | options)
-        breaks = self._series.breaks
-        before, after = self._clock[breaks - 1], self._clock[breaks]
-        half = _WIDEST_GAP / 2 * (np.ptp(self._clock) - np.sum(after - before))
-        folds = [
-            {
-                "bounds": np.datetime_as_string(
-                    self._shown(np.array([before[k] + half, after[k] - half]))
-                ).tolist()
-            }
-            for k in np.argsort(before - after)[:_MOST_FOLDS]
-            if after[k] - before[k] > 4 * half
-        ]
+        folds = [{"bounds": bounds} for bounds in self._shown(self._folds()).astype(str).tolist()]
         return axis(self.title, **{"type": "date"} | ({"rangebreaks": folds} if folds else {}) | options)
+
+    @property
+    def range(self) -> list[Any]:
+        ends = self._shown(self._clock[0] + np.array([0, self.span]))
+        return list(ends.astype(str if self._dated else float).tolist())
+
+    def break_labels(self, y: float, **options: Any) -> list[dict[str, Any]]:
+        """An annotation at each of the first few breaks, which says how long it is."""
+        series, few = self._series, self._series.breaks[:_MOST_LABELS]
+        lengths = [] if series.time is None else series.time[few] - series.time[few - 1]
+        places = self.at(few).astype(str if self._dated else float).tolist()
+        return [
+            label(
+                x,
+                y,
+                f"break: {duration_text(abs(length), series.time_unit)}",
+                **{"yanchor": "bottom"} | options,
+            )
+            for x, length in zip(places, lengths, strict=False)
+        ]
+
+    def _folds(self) -> Floats:
+        """Rows of (from, to), in order."""
+        breaks = self._series.breaks if self._dated else self._series.breaks[:0]
+        before, after = self._clock[breaks - 1], self._clock[breaks]
+        half = _WIDEST_GAP / 2 * (np.ptp(self._clock) - np.sum(after - before)) / max(len(breaks) / 4, 1)
+        long = after - before > 4 * half
+        return np.column_stack([before + half, after - half])[
+            long if long.sum() <= _MOST_FOLDS else long & False
+        ]
 
     def _shown(self, numbers: Floats) -> np.ndarray:
         return as_dates(numbers, self._series.time_zone).astype("M8[ms]") if self._dated else numbers
+
+
+def time_axes(members: Sequence[Series]) -> list[TimeAxis]:
+    """An axis for each series. Those in one unit get one scale, so that the longer series looks longer."""
+    axes = [TimeAxis(series) for series in members]
+    spans = [each.span for each in axes]
+    is_alike = len({each.title for each in axes}) == 1 and max(spans) < _MOST_UNEQUAL * min(spans)
+    if is_alike and not any(series.is_dated and series.breaks.size for series in members):
+        for each in axes:
+            each.span = max(spans)
+    return axes

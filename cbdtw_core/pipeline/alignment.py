@@ -1,43 +1,44 @@
 """Two series matched item by item."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.settings import Settings
+from cbdtw_core.base.tabular import Tabular
 from cbdtw_core.pipeline.describe.description import Description
 from cbdtw_core.pipeline.prepare import Prepared
 from cbdtw_core.pipeline.segment import Segmentation
+from cbdtw_core.pipeline.warp.pair import Warping
+from cbdtw_core.pipeline.warp.rules import SYMMETRIC2, Rule
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Alignment:
+class Alignment(Tabular):
     """How the n items (segments or samples) of A match the m items of B.
 
     Attributes:
-        distance: the cumulative distance at the end of the path.
-        normalized: that over the path's length (n + m for step "symmetric2").
-        local: n × m, the distance between each two items.
-        cumulative: n × m, the cost of the cheapest path to each cell; infinite where none may go.
-        path: k × 2, the matched items in order.
+        warping: the path, and the matrices that it runs through.
+        rule: what the path was allowed to do.
+        divisor: what the totals are divided by: the count of segments for a measure that takes their mean.
         segmentations: A's and B's; empty for the measures that compare samples.
         prepared: A and B with their values after preparation.
-        weights: k, how many times each cell of the path counts.
         description: the fitted way of turning each series into items.
         settings: what it was computed with.
         notes: what was done to the series.
     """
 
-    distance: float
-    normalized: float
-    local: Floats
-    cumulative: Floats
-    path: Ints
+    warping: Warping
+    rule: Rule
+    divisor: int
     segmentations: tuple[Segmentation, ...]
     prepared: tuple[Prepared, Prepared]
-    weights: Floats
     description: Description[Any]
     settings: Settings
     notes: tuple[str, ...]
@@ -47,17 +48,80 @@ class Alignment:
         return f"<Alignment of {a!r} and {b!r}: {self.settings.measure} distance {self.distance:.4g}>"
 
     @property
+    def distance(self) -> float:
+        """The cumulative distance at the end of the path."""
+        return self.warping.distance / self.divisor
+
+    @property
+    def normalized(self) -> float:
+        """The path's cost over its length (n + m for step "symmetric2")."""
+        return self.warping.distance / (sum(self.shape) if self.rule.step == SYMMETRIC2 else len(self.path))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.warping.shape
+
+    @property
+    def path(self) -> Ints:
+        """k × 2, the matched items in order."""
+        return self.warping.path
+
+    @property
+    def weights(self) -> Floats:
+        """k, how many times each cell of the path counts."""
+        return self.warping.weights
+
+    @property
+    def along_path(self) -> Floats:
+        """k, the local distance at each step of the path."""
+        return self.warping.along
+
+    @property
+    def local(self) -> Floats:
+        """n × m, the distance between each two items. Very long series have a path, but no matrices."""
+        return self.warping.local
+
+    @cached_property
+    def cumulative(self) -> Floats:
+        """n × m, the cost of the cheapest path to each cell; infinite where none may go."""
+        return self.warping.cumulative / self.divisor if self.divisor > 1 else self.warping.cumulative
+
+    def cell(self, i: int, j: int) -> tuple[float, float]:
+        """One cell's local and cumulative distance, however long the series are."""
+        local, cumulative = self.warping.cell(i, j)
+        return local, cumulative / self.divisor
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each step: the two items, when they begin, and what the step adds to the total."""
+        import pandas as pd
+
+        columns: dict[str, np.ndarray] = {"a": self.path[:, 0], "b": self.path[:, 1]}
+        for name, prepared, starts, items in zip("ab", self.prepared, self.given, self.path.T, strict=True):
+            if prepared.series.time is not None:
+                columns[f"{name} begins"] = prepared.series.times_at(starts[items])
+        columns["local"], columns["weight"] = self.along_path, self.weights / self.divisor
+        return pd.DataFrame(columns | {"cumulative": self.warping.totals / self.divisor}).rename_axis("step")
+
+    @property
     def pieces(self) -> tuple[Segmentation | Prepared, ...]:
         """What was described, for A and for B."""
         return self.segmentations or self.prepared
 
-    @property
+    @cached_property
     def edges(self) -> tuple[Floats, ...]:
-        """For A and B, where their items begin and end on their own axes of samples."""
+        """For A and B, where their items begin and end among their samples as given."""
         if self.segmentations:
             return tuple(each.edges for each in self.segmentations)
-        pairs = zip(self.prepared, self.local.shape, strict=True)
+        pairs = zip(self.prepared, self.shape, strict=True)
         return tuple(each.place(np.arange(count + 1), count) for each, count in pairs)
+
+    @property
+    def given(self) -> tuple[Ints, ...]:
+        """The `edges` as whole numbers: item k of A is a[given[0][k]:given[0][k + 1]]."""
+        if self.segmentations:
+            return tuple(each.given for each in self.segmentations)
+        pairs = zip(self.prepared, self.shape, strict=True)
+        return tuple(each.given(np.arange(count + 1), count) for each, count in pairs)
 
     @property
     def parts(self) -> dict[str, float]:
@@ -66,14 +130,9 @@ class Alignment:
         parts = self.description.parts(first, second, self.path)
         return {name: float(amounts @ self.weights) for name, amounts in parts.items()}
 
-    @property
-    def along_path(self) -> Floats:
-        """The local distance at each step of the path."""
-        return self.local[self.path[:, 0], self.path[:, 1]]
-
     def mismatch(self, side: int) -> Floats:
         """For each item of A (0) or B (1), its mean local distance to its partners; NaN if it has none."""
-        items, count = self.path[:, side], self.local.shape[side]
+        items, count = self.path[:, side], self.shape[side]
         partners = np.bincount(items, minlength=count)
         return np.bincount(items, self.along_path, count) / np.where(partners, partners, np.nan)
 

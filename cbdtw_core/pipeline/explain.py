@@ -7,13 +7,18 @@ import numpy as np
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.compute.pca import principal_angles
 from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.describe.description import latex
+from cbdtw_core.pipeline.warp.rules import ASYMMETRIC, LOCK_STEP, SYMMETRIC2, Rule
 
 
 class Cell(NamedTuple):
     """Item i of A against item j of B.
 
-    `angles` are the principal angles between their planes, in degrees. `working` is the sum that
-    gives `local`, in LaTeX.
+    Attributes:
+        angles: the principal angles between their planes, in degrees, if planes are what is compared.
+        working: the sum that gives `local`, in LaTeX.
+        recurrence: the sum that gives `cumulative`, in LaTeX; empty if no path may visit the cell.
+        reading: the recurrence in words.
     """
 
     i: int
@@ -23,22 +28,52 @@ class Cell(NamedTuple):
     on_path: bool
     angles: Floats
     working: str
-
-    @property
-    def total(self) -> str:
-        """The cumulative distance, in a sentence."""
-        if np.isinf(self.cumulative):
-            return "No path may visit this cell."
-        return f"The cheapest way to this cell costs {self.cumulative:.4g} in all."
+    recurrence: str
+    reading: str
 
 
 def explain(alignment: Alignment, i: int, j: int) -> Cell:
-    local, angles = float(alignment.local[i, j]), np.empty(0)
-    if alignment.segmentations:
+    (local, cumulative), angles = alignment.cell(i, j), np.empty(0)
+    if alignment.segmentations and alignment.description.local.axes:
         a, b = alignment.segmentations
         angles = principal_angles(a.axes[i], b.axes[j])
     first, second = alignment.pieces
-    terms = alignment.description.working(first, second, i, j)
+    working = (
+        rf"D({i + 1}, {j + 1}) = {alignment.description.working(first, second, i, j)} = {latex(local, 4)}"
+    )
     on_path = bool((alignment.path == (i, j)).all(axis=1).any())
-    working = rf"D({i + 1}, {j + 1}) = {terms} = {local:.4g}"
-    return Cell(i, j, local, float(alignment.cumulative[i, j]), on_path, angles, working)
+    if np.isinf(cumulative):
+        return Cell(i, j, local, cumulative, on_path, angles, working, "", "No path may visit this cell.")
+    terms, reading = _recurrence(alignment, i, j, latex(local))
+    recurrence = rf"C({i + 1}, {j + 1}) = {terms} = {latex(cumulative, 4)}"
+    return Cell(i, j, local, cumulative, on_path, angles, working, recurrence, reading)
+
+
+def _recurrence(alignment: Alignment, i: int, j: int, local: str) -> tuple[str, str]:
+    rule, count = alignment.rule, alignment.divisor
+    own, note = local, ""
+    if count > 1:
+        own, note = rf"\frac{{{local}}}{{{count}}}", f" The distance is a mean, so each D counts 1/{count}."
+    totals = [
+        rf"\underbrace{{{latex(alignment.cell(a, b)[1])}}}_{{C({a + 1}, {b + 1})}}" if min(a, b) >= 0 else ""
+        for a, b in _neighbours(rule, i, j)
+    ]
+    if i == 0 and (j == 0 or rule.open_ends):
+        return own, f"A path starts here, so its total C is the local distance D.{note}"
+    if rule == LOCK_STEP:
+        return f"{totals[0]} + {own}", f"The total C adds the local distance D to the total before it.{note}"
+    if rule.step == SYMMETRIC2:
+        steps = zip(totals, (rf"2 \cdot {own}", own, own), strict=True)
+        return (
+            rf"\min({', '.join(f'{total} + {step}' for total, step in steps if total)})",
+            "The total C is the cheapest step here from a neighbour. A diagonal step counts D twice.",
+        )
+    return (
+        rf"{own} + \min({', '.join(filter(None, totals))})",
+        "The total C is the local distance D plus the cheapest neighbour that may step here.",
+    )
+
+
+def _neighbours(rule: Rule, i: int, j: int) -> list[tuple[int, int]]:
+    """The cells that a path may come from, the diagonal one first."""
+    return [(i - 1, j - 1), (i - 1, j), (i - 1, j - 2) if rule.step == ASYMMETRIC else (i, j - 1)]

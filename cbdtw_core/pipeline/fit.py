@@ -24,7 +24,7 @@ from cbdtw_core.pipeline.prepare import Prepared
 from cbdtw_core.pipeline.segment import Segmentation
 from cbdtw_core.pipeline.warp import batch, pair
 from cbdtw_core.pipeline.warp.local import Items
-from cbdtw_core.pipeline.warp.rules import SYMMETRIC2, Rule
+from cbdtw_core.pipeline.warp.rules import Rule
 
 
 class Described(NamedTuple):
@@ -188,17 +188,12 @@ class Fit:
         description = self._judge(a, b).description
         (first,), (second,) = description([one]), description([other])
         warping = pair.warp(first, second, self.description.local, self.rule)
-        divisor = self._divisor(first)
-        steps = sum(warping.shape) if self.rule.step == SYMMETRIC2 else len(warping.path)
         return Alignment(
-            distance=warping.distance / divisor,
-            normalized=warping.distance / steps,
-            local=warping.local,
-            cumulative=warping.cumulative / divisor if divisor > 1 else warping.cumulative,
-            path=warping.path,
+            warping=warping,
+            rule=self.rule,
+            divisor=self._divisor(first),
             segmentations=tuple(piece for piece in (one, other) if isinstance(piece, Segmentation)),
             prepared=(_prepared(one), _prepared(other)),
-            weights=warping.weights,
             description=description,
             settings=self.settings,
             notes=self.pieces.pair_notes((one, other)) + self.description.notes,

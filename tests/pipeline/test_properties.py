@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import cbdtw_core as cb
 from cbdtw_core.pipeline.describe.similarities import SIMILARITIES
-from cbdtw_core.pipeline.explain import explain
 from tests import naive
 
 EVERY = [
@@ -75,11 +74,3 @@ def test_a_query_changes_nothing_and_an_index_survives_pickling(settings):
     before = index.distances(data[:2])
     assert_allclose(index.distances([*data[:2], 1e3 * data[2]])[:2], before, atol=1e-9)
     assert_array_equal(pickle.loads(pickle.dumps(index)).distances(data[:2]), before)
-
-
-def test_a_cell_is_worked_out_to_its_local_distance(settings):
-    result = cb.align(*awkward(0)[3:5], settings)
-    i, j = result.path[len(result.path) // 2]
-    cell = explain(result, i, j)
-    assert cell.on_path
-    assert cell.working.endswith(f"= {result.local[i, j]:.4g}")

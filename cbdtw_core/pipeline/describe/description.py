@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from math import isinf
 from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from cbdtw_core.base.arrays import Floats, Ints
@@ -78,7 +79,19 @@ class Description(ABC, Generic[P]):
         return {}, {}
 
 
-def written_sum(terms: Iterable[str], most: int = 6) -> str:
-    """The terms joined by plus signs, with dots for any past the first few."""
-    written = list(terms)
-    return " + ".join(written if len(written) <= most else [*written[: most - 1], r"\dots"]) or "0"
+def latex(value: float, digits: int = 5) -> str:
+    r"""A number in a working. Terms have a digit more than results, so that they add up by hand.
+
+    >>> print(latex(1 / 3), latex(123456.7), latex(2e-9), latex(float("inf")))
+    0.33333 123457 (2 \cdot 10^{-9}) \infty
+    """
+    if isinf(value):
+        return r"\infty"
+    if 10**digits <= abs(value) + 0.5 < 1e12:
+        return f"{value:.0f}"
+    figures, _, exponent = f"{value:.{digits}g}".partition("e")
+    return rf"({figures} \cdot 10^{{{int(exponent)}}})" if exponent else figures
+
+
+def written_sum(terms: Iterable[str]) -> str:
+    return " + ".join(terms) or "0"

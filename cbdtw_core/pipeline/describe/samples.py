@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cbdtw_core.pipeline.describe.description import Describing, Description, written_sum
+from cbdtw_core.pipeline.describe.description import Describing, Description, latex, written_sum
 from cbdtw_core.pipeline.prepare import Prepared, resample
 from cbdtw_core.pipeline.warp.local import EUCLIDEAN, SQUARED, Items, Local
 
@@ -20,8 +20,9 @@ class Samples(Description[Prepared]):
 
     def working(self, a: Prepared, b: Prepared, i: int, j: int) -> str:
         first, second = self([a, b])
-        squares = written_sum(f"{gap:.3g}^2" for gap in abs(first.rows[i] - second.rows[j]))
-        return rf"\sqrt{{{squares}}}" if self.local.formula == EUCLIDEAN else squares
+        squares = written_sum(f"{latex(gap)}^2" for gap in abs(first.rows[i] - second.rows[j]))
+        # Unlike a root sign, brackets let a long sum run over several lines.
+        return f"({squares})^{{1/2}}" if self.local.formula == EUCLIDEAN else squares
 
 
 class ResampledSamples(Samples):

@@ -7,7 +7,7 @@ import numpy as np
 
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.compute.pca import Models, analyse, principal_angles
-from cbdtw_core.pipeline.describe.description import Describing, Description, written_sum
+from cbdtw_core.pipeline.describe.description import Describing, Description, latex, written_sum
 from cbdtw_core.pipeline.segment import Segmentation
 from cbdtw_core.pipeline.warp.local import MATCHED_AXES, PLANES, WEIGHTED_PLANES, Items, Local
 
@@ -35,9 +35,9 @@ class Planes(_Axes):
 
     def working(self, a: Segmentation, b: Segmentation, i: int, j: int) -> str:
         r, s = np.count_nonzero(a.variances[i]), np.count_nonzero(b.variances[j])
-        terms = written_sum(rf"\cos^2 {angle:.1f}^\circ" for angle in principal_angles(a.axes[i], b.axes[j]))
+        terms = written_sum(rf"\cos^2 {angle:.3f}^\circ" for angle in principal_angles(a.axes[i], b.axes[j]))
         divisor = str(r) if r == s else rf"\sqrt{{{r} \cdot {s}}}"
-        return _if_flat(a, b, i, j) or rf"1 - \frac{{{terms}}}{{{divisor}}}"
+        return _if_flat(a, b, i, j) or f"1 - ({terms}) / {divisor}"
 
 
 class WeightedPlanes(_Axes):
@@ -54,9 +54,10 @@ class WeightedPlanes(_Axes):
     def working(self, a: Segmentation, b: Segmentation, i: int, j: int) -> str:
         weights, cosines = np.outer(a.shares[i], b.shares[j]), a.axes[i] @ b.axes[j].T
         terms = written_sum(
-            rf"{w:.3f} \cdot {abs(cos):.3f}^2" for w, cos in zip(weights.flat, cosines.flat, strict=True)
+            rf"{latex(w)} \cdot {latex(abs(cos))}^2"
+            for w, cos in zip(weights.flat, cosines.flat, strict=True)
         )
-        return _if_flat(a, b, i, j) or rf"1 - \frac{{{terms}}}{{{weights.trace():.3f}}}"
+        return _if_flat(a, b, i, j) or f"1 - ({terms}) / {latex(weights.trace())}"
 
 
 class Eros(_Axes):
@@ -85,7 +86,7 @@ class Eros(_Axes):
     def working(self, a: Segmentation, b: Segmentation, i: int, j: int) -> str:
         products = abs((self._rows(a)[i] * self._rows(b)[j]).reshape(self.local.axes, -1).sum(axis=1))
         pairs = zip(self._weights, products / self._weights, strict=True)
-        return "1 - (" + written_sum(rf"{weight:.3f} \cdot {cos:.3f}" for weight, cos in pairs) + ")"
+        return "1 - (" + written_sum(rf"{latex(weight)} \cdot {latex(cos)}" for weight, cos in pairs) + ")"
 
     @staticmethod
     def _all_axes(piece: Segmentation, count: int) -> Models:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from cbdtw_core.base.arrays import Floats
-from cbdtw_core.compute.parallel import Progress, quietly, run
+from cbdtw_core.compute.parallel import Progress, checkpoint, quietly, run
 from cbdtw_core.compute.pca import analyse
 from cbdtw_core.pipeline.segment.cutter import Cutter
 from cbdtw_core.pipeline.segment.result import Segmentation
@@ -14,6 +14,8 @@ from cbdtw_core.pipeline.segment.result import Segmentation
 MOST_SEGMENTS = 60
 ENOUGH_VARIANCE = 0.9
 _STRIDE = 4
+_FINEST = 1e-4
+"""Detail under this share of a series' variance, a hundredth of its size, is not worth a segment."""
 
 
 def outline_all(cutters: Sequence[Cutter], progress: Progress = quietly) -> Sequence[Cutter]:
@@ -43,17 +45,24 @@ def cost_curve(cutter: Cutter, most: int = MOST_SEGMENTS) -> Floats:
 
 
 def suggest_segments(cutters: Sequence[Cutter]) -> int:
-    """The elbow of the series' cost curves: the count at which they lie furthest below their chords.
+    """The count whose segments describe the series best for the numbers that they take, by Schwarz's criterion.
 
-    Counts that need interpolation are passed over where they can be, since interpolated samples fit too well.
+    Noise gets one segment, a process as many as it has regimes, and a smooth curve enough to follow its bends.
+    Counts that need interpolation are passed over, since interpolated samples fit too well.
     """
-    most = int(np.clip(min(cutter.room for cutter in cutters), 3, MOST_SEGMENTS))
-    sag = np.zeros(most)
-    for cutter in cutters:
-        curve = cost_curve(cutter, most)
-        if curve[0] > curve[-1]:
-            sag += (np.linspace(curve[0], curve[-1], most) - curve) / (curve[0] - curve[-1])
-    return int(sag.argmax()) + 1
+    counts = range(int(np.clip(min(cutter.room for cutter in cutters), 1, MOST_SEGMENTS)), 0, -1)
+    return min(counts, key=lambda count: (sum(_criterion(cutter(count)) for cutter in cutters), count))
+
+
+def _criterion(cuts: Segmentation) -> float:
+    """−2 log-likelihood + parameters × log n, with each segment a Gaussian that is round off its axes."""
+    checkpoint()
+    lengths, (count, axes, channels) = np.diff(cuts.bounds), cuts.axes.shape
+    floor = _FINEST * cuts.values.var(axis=0).mean() or 1.0
+    rest = (cuts.totals - cuts.variances.sum(axis=1)).clip(0) / max(channels - axes, 1)
+    misfit = np.log(cuts.variances + floor).sum(axis=1) + (channels - axes) * np.log(rest + floor)
+    parameters = channels + axes * channels - axes * (axes - 1) / 2 + 2
+    return float(lengths @ misfit + count * parameters * np.log(lengths.sum()))
 
 
 def suggest_components(segmentations: Sequence[Segmentation], most: int) -> int:
