@@ -148,6 +148,31 @@ def put_tile(_: Any, array: Any, offset: Any, stride: Any, tile: Any) -> Any:
 
 
 @intrinsic
+def add_squared_gaps(_: Any, total: Any, left: Any, right: Any) -> Any:
+    """total + (left − right)² for three tiles.
+
+    It goes a row at a time: all the gaps at once would not fit beside the totals in AVX2's registers.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        rows = []
+        for row in range(ROWS):
+            before, x, y = (
+                _pick(builder, tile, list(range(row * LANES, (row + 1) * LANES))) for tile in arguments
+            )
+            gap = builder.fsub(x, y)
+            rows.append(_call(builder, "fmuladd", gap.type, [gap, gap, before]))
+        while len(rows) > 1:
+            both = ir.Constant(
+                ir.VectorType(_INDEX, 2 * rows[0].type.count), list(range(2 * rows[0].type.count))
+            )
+            rows = [builder.shuffle_vector(*two, both) for two in zip(rows[::2], rows[1::2], strict=True)]
+        return rows[0]
+
+    return _TILE(_TILE, _TILE, _TILE), build
+
+
+@intrinsic
 def zeros(_: Any) -> Any:
     """A tile of zeros."""
     return _TILE(), lambda *_: ir.Constant(ir.VectorType(_DOUBLE, ROWS * LANES), None)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cbdtw_core.analyses.groups import tuning
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.compute.jit import contiguous, kernel
 from cbdtw_core.compute.lanes import LANES, ROWS, aligned, put
@@ -16,7 +17,6 @@ from cbdtw_core.pipeline.warp import pair
 from cbdtw_core.pipeline.warp.local import EUCLIDEAN, Items, Local, fill_local
 from cbdtw_core.pipeline.warp.recurrence import MARGIN, advance
 from cbdtw_core.pipeline.warp.rules import BAND, Rule, allowed
-from cbdtw_core.analyses.groups import tuning
 
 _LOCAL = Local(EUCLIDEAN)
 

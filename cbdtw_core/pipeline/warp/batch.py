@@ -15,7 +15,7 @@ from cbdtw_core.compute.lanes import LANES, ROWS, aligned, cell, get, highest, l
 from cbdtw_core.compute.parallel import THREADS, Progress, checkpoint, quietly, run
 from cbdtw_core.pipeline.warp import pair
 from cbdtw_core.pipeline.warp.local import EUCLIDEAN, Items, Local, fill_local
-from cbdtw_core.pipeline.warp.recurrence import MARGIN, advance
+from cbdtw_core.pipeline.warp.recurrence import MARGIN, advance, advance_strip, is_usual
 from cbdtw_core.pipeline.warp.rules import NO_WINDOW, Rule, allowed
 
 # About a tenth of a second: short enough to cancel and to share out, long enough to be worth sending.
@@ -240,7 +240,10 @@ def _warp_lanes(
         bottom = min(top + ROWS, task.stop, n)
         low, high = _union(rule, top, n, starts, ragged)[0], _union(rule, bottom - 1, n, starts, ragged)[1]
         fill_local(local, a, top, b, low, high, shift, strip)
-        for i in range(top, bottom):
+        is_whole = is_usual(rule) and bottom - top == ROWS
+        if is_whole:
+            advance_strip(top, m, strip, rows[1 - top % 2])
+        for i in range(bottom if is_whole else top, bottom):
             costs = strip[i - top]
             low, high = _union(rule, i, n, starts, ragged)
             if ragged:

@@ -6,7 +6,17 @@ import numpy as np
 
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.compute.jit import helper
-from cbdtw_core.compute.lanes import LANES, across, down, greater, magnitude, put_tile, root, zeros
+from cbdtw_core.compute.lanes import (
+    LANES,
+    across,
+    add_squared_gaps,
+    down,
+    greater,
+    magnitude,
+    put_tile,
+    root,
+    zeros,
+)
 
 SQUARED, EUCLIDEAN, PLANES, WEIGHTED_PLANES, MATCHED_AXES = 0, 1, 2, 3, 4
 # A similarity within rounding of 1 is 1, so that d(x, x) = 0 exactly.
@@ -52,8 +62,9 @@ def fill_local(
         for j in range(low, high):
             total = zeros()
             for k in range(features):
-                gap = down(a, at + k, features) - across(b, (j * features + k) * LANES)
-                total = total + gap * gap
+                total = add_squared_gaps(
+                    total, down(a, at + k, features), across(b, (j * features + k) * LANES)
+                )
             if local.formula == EUCLIDEAN:
                 total = root(total) + across(shift, 0)
             put_tile(out, j * LANES, stride, total)

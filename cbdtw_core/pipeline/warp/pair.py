@@ -12,7 +12,7 @@ from cbdtw_core.compute.jit import interpreted, kernel
 from cbdtw_core.compute.lanes import LANES, ROWS, aligned
 from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.pipeline.warp.local import Items, Local, fill_local
-from cbdtw_core.pipeline.warp.recurrence import MARGIN, advance
+from cbdtw_core.pipeline.warp.recurrence import MARGIN, advance, advance_strip, is_usual
 from cbdtw_core.pipeline.warp.rules import ASYMMETRIC, SYMMETRIC2, Rule, allowed
 
 # A matrix of so many cells is filled in one go and kept.
@@ -217,6 +217,9 @@ def _warp(
         low = left if keep else allowed(rule, top, n, m)[0]
         high = left + matrices.shape[2] if keep else allowed(rule, bottom - 1, n, m)[1]
         fill_local(local, a, top, b, low // LANES, (high + LANES - 1) // LANES, shift, strip)
+        if is_usual(rule) and bottom - top == ROWS and not keep:
+            advance_strip(top, m, costs, rows[1 - top % 2])
+            continue
         for i in range(top, bottom):
             low, high = allowed(rule, i, n, m)
             advance(rule, i, low, high, costs[i - top], rows[1 - i % 2], rows[i % 2])

@@ -4,8 +4,8 @@ import numpy as np
 
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.compute.jit import helper
-from cbdtw_core.compute.lanes import get, lesser, put
-from cbdtw_core.pipeline.warp.rules import ASYMMETRIC, SYMMETRIC1, SYMMETRIC2, Rule
+from cbdtw_core.compute.lanes import cell, get, lesser, put
+from cbdtw_core.pipeline.warp.rules import ASYMMETRIC, NO_WINDOW, SYMMETRIC1, SYMMETRIC2, Rule
 
 MARGIN = 2
 """Rows of cumulative distances start with this many forbidden cells, so that no step needs a bounds check."""
@@ -41,3 +41,29 @@ def advance(rule: Rule, i: int, low: int, high: int, local: Floats, above: Float
             up = get(above, j + MARGIN)
             put(row, j + MARGIN, lesser(lesser(up, diagonal), get(above, j)) + get(local, j))
             diagonal = up
+
+
+@helper
+def is_usual(rule: Rule) -> bool:
+    """Whether `advance_strip` serves this rule."""
+    return rule.window == NO_WINDOW and rule.step == SYMMETRIC1 and not rule.open_ends
+
+
+@helper
+def advance_strip(top: int, columns: int, strip: Floats, row: Floats) -> None:
+    """Turn row top − 1 into row top + 3, with no window and the usual steps.
+
+    Each cell waits for the one before it. Four rows at once give the processor something to do meanwhile.
+    """
+    first = second = third = fourth = cell(row, np.inf)
+    diagonal = cell(row, np.inf if top else 0.0)
+    for j in range(-MARGIN, 0 if top else columns):
+        put(row, j + MARGIN, np.inf)
+    for j in range(columns):
+        up = get(row, j + MARGIN)
+        one = lesser(lesser(diagonal, up), first) + get(strip[0], j)
+        two = lesser(lesser(first, second), one) + get(strip[1], j)
+        three = lesser(lesser(second, third), two) + get(strip[2], j)
+        fourth = lesser(lesser(third, fourth), three) + get(strip[3], j)
+        first, second, third, diagonal = one, two, three, up
+        put(row, j + MARGIN, fourth)
