@@ -6,9 +6,9 @@ from cbdtw_core.figures.ink import signatures_figure
 from cbdtw_core.figures.series import channels_figure
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.state.picks import PAIR, A, B
-from cbdtw_core.ui.widgets import controls, pad, shelf, show, sources
+from cbdtw_core.ui.widgets import controls, pad, reading, shelf, show, sources
 
-workspace = navigation.begin("Data", "What have I brought, and was it read rightly?", *PAIR)
+workspace = navigation.begin("Data", "What have I brought, and was it read rightly?", *PAIR, has_panel=True)
 
 with st.container(border=True):
     a, b, collection = st.columns(3, gap="medium")
@@ -19,6 +19,7 @@ with st.container(border=True):
     with collection:
         sources.collection(workspace)
     sources.about(workspace)
+reading.panel(workspace)
 shelf.shelf(workspace)
 
 drawing = st.expander("Draw a signature", icon=":material/draw:", **controls.view("draw", False))

@@ -1,12 +1,53 @@
-"""Starting the app."""
+"""Starting the app, for this computer alone or for a class."""
 
+import socket
 from collections.abc import Sequence
+from ipaddress import ip_address
 
 from cbdtw_core.base.paths import BUNDLE
+
+CLASS = "--class"
+_CLASS_UPLOAD_MB = 20
 
 
 def serve(flags: Sequence[str]) -> int:
     """Run Streamlit on the app in this process, with Streamlit's own flags, until it is stopped."""
+    from streamlit import net_util
     from streamlit.web.cli import main
 
-    return main(["run", str(BUNDLE / "app.py"), *flags], prog_name="cbdtw")
+    # Streamlit asks an outside service for this, to print it and to judge a stranger's origin.
+    net_util.get_external_ip = lambda: None
+    if CLASS in flags:
+        print("Anyone on this network can use the app, with no login. Give them the address below.")
+    return main(["run", str(BUNDLE / "app.py"), *streamlit_flags(flags)], prog_name="cbdtw")
+
+
+def streamlit_flags(flags: Sequence[str]) -> list[str]:
+    """The flags with `--class` spelled out. The user's come last, and so win."""
+    given = [flag for flag in flags if flag != CLASS]
+    if CLASS not in flags and not any(flag.startswith("--server.allowedHosts") for flag in flags):
+        return given
+    name, addresses = socket.gethostname(), own_addresses()
+    # Naming any host replaces the configured list, which would shut out the teacher.
+    hosts = dict.fromkeys(["localhost", "127.0.0.1", name, f"{name.partition('.')[0]}.local", *addresses])
+    ours = [f"--server.allowedHosts={host}" for host in hosts]
+    if CLASS in flags:
+        ours += [
+            "--server.address=0.0.0.0",
+            f"--server.maxUploadSize={_CLASS_UPLOAD_MB}",
+            f"--browser.serverAddress={next(iter(addresses), 'localhost')}",
+        ]
+    return ours + given
+
+
+def own_addresses() -> list[str]:
+    """This computer's addresses on its networks, from its adapters: nobody is asked."""
+    import ifaddr
+
+    found = (
+        ip_address(each.ip)
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str)
+    )
+    return [str(address) for address in found if not (address.is_loopback or address.is_link_local)]

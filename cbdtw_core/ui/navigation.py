@@ -61,8 +61,11 @@ def run() -> None:
     work.end_run(workspace)
 
 
-def begin(title: str, question: str, *picks: Pick) -> Workspace:
-    """Start a page that works on these picks, and return the visitor's workspace."""
+def begin(title: str, question: str, *picks: Pick, has_panel: bool = False) -> Workspace:
+    """Start a page that works on these picks, and return the visitor's workspace.
+
+    An upload that needs a decision is shown first, unless the page `has_panel` for that in a place of its own.
+    """
     if not _has_navigated:
         # On a fresh server, a link straight to a page skips app.py, because the folder is called "pages".
         _navigate()
@@ -73,11 +76,12 @@ def begin(title: str, question: str, *picks: Pick) -> Workspace:
     workspace.enter(st.session_state.page, picks or PAIR)
     with st.container(key="news"):
         warm_up.ensure()
-        reading.catch_up(workspace)
         session.arrive(workspace)
+        reading.catch_up(workspace)
         show.notices(workspace)
         if picks:
             reading.fetch_samples(workspace)
+        if picks and workspace.needs_decision and not has_panel:
             reading.panel(workspace)
     st.session_state.is_brief = not picks
     return workspace

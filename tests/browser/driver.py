@@ -13,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 APP = (sys.executable, "-m", "streamlit", "run", str(Path(__file__).parents[2] / "app.py"))
 CHROMIUM = os.environ.get("CBDTW_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+ANSWERS = ("Verify", "Groups", "Changes", "Find")
 expect.set_options(timeout=45_000)
 
 _TRACES = """plot => plot._fullData.map(trace => ({
@@ -23,15 +24,26 @@ _TRACES = """plot => plot._fullData.map(trace => ({
 
 
 def upload(name, contents):
-    """A file to upload, from its text or from an array that becomes its rows."""
-    text = contents if isinstance(contents, str) else "\n".join(",".join(map(str, row)) for row in contents)
-    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    """A file to upload, from its bytes or text, or from an array that becomes its rows."""
+    if not isinstance(contents, str | bytes):
+        contents = "\n".join(",".join(map(str, row)) for row in contents)
+    buffer = contents.encode() if isinstance(contents, str) else contents
+    return {"name": name, "mimeType": "text/plain", "buffer": buffer}
 
 
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--enable-unsafe-swiftshader"])
+
+
+class Address(str):
+    """A server's address, which also knows its process."""
+
+    def __new__(cls, text, process):
+        address = super().__new__(cls, text)
+        address.process = process
+        return address
 
 
 @contextmanager
@@ -48,7 +60,7 @@ def serve(command=APP, **options):
                 if probe.connect_ex(("127.0.0.1", port)) == 0:
                     break
             time.sleep(0.02)
-        yield f"http://127.0.0.1:{port}"
+        yield Address(f"http://127.0.0.1:{port}", process)
     finally:
         process.kill()
         process.wait()
@@ -86,9 +98,26 @@ class App:
         return self.page.get_by_test_id("stAlertContentError").all_inner_texts()
 
     def go(self, title):
-        self.page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
+        header = self.page.get_by_test_id("stHeader")
+        if not header.get_by_role("link", name=title).count():
+            header.get_by_text("Answers" if title in ANSWERS else "Learn", exact=True).first.click()
+            header = self.page.get_by_test_id("stTopNavPopover")
+        header.get_by_role("link", name=title).click()
         expect(self.page.locator("h1")).to_have_text(title)
         self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.page.locator("h1").wait_for()
+        self.settle()
+
+    def back(self):
+        self.page.go_back()
+        self.settle()
+
+    def chosen(self, label):
+        """What the picker or other list with this label shows."""
+        return self.page.get_by_role("combobox", name=label).first.input_value()
 
     def press(self, name):
         """Click the button, tab, switch or fold that reads `name`."""
@@ -126,11 +155,12 @@ class App:
         self.page.mouse.down()
         self.page.mouse.move(x + pixels, y, steps=3)
 
-    def upload(self, label, files):
+    def upload(self, label, files, wait=True):
         uploader = self.page.get_by_role("region", name=label, exact=True)
         with self.page.expect_response(lambda response: "upload_file" in response.url):
             uploader.locator("input").set_input_files(files)
-        self.settle()
+        if wait:
+            self.settle()
 
     def download(self, name):
         with self.page.expect_download() as saved:

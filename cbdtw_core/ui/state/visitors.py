@@ -22,6 +22,7 @@ class _Visitor:
     session: str
     seen: float
     is_resting: bool = False
+    is_weighed: bool = False
 
 
 class Visitors:

@@ -35,6 +35,7 @@ class Workspace:
     Attributes:
         page, picks: the page that is open, and what it works on.
         inspected: the id of the source whose rows and reading options are on show.
+        needs_decision: whether they are on show on any page, because it was not read as the visitor meant.
         awaited: for sources that are not yet read, the pick that each was brought for.
         notices: sentences for the visitor, until they dismiss them.
         sketch, sheet: the strokes on the drawing pad, and how many drawings have been begun.
@@ -47,6 +48,7 @@ class Workspace:
         self.results = Cache(RESULT_BYTES, self._weigh)
         self.page, self.picks = "", tuple[Pick, ...](PAIR)
         self.inspected: str | None = None
+        self.needs_decision = False
         self.awaited: dict[str, Pick] = {}
         self.notices: tuple[str, ...] = ()
         self.sketch: list[Any] = []
@@ -57,8 +59,8 @@ class Workspace:
         self._asked: dict[tuple[str, str], tuple[Texts, Until]] = {}
 
     def enter(self, page: str, picks: Sequence[Pick] = PAIR) -> None:
-        if page != self.page and self.inspected and not self.shelf[self.inspected].error:
-            self.inspected = None
+        if page != self.page:
+            self.needs_decision = False
         self.page, self.picks = page, tuple(picks)
         self._pages[page] = self.picks
 
@@ -201,12 +203,13 @@ class Workspace:
         if source.last is not reading:
             source = self.shelf.settle(id, reading)
             self.results.clear()
-        if source.error:
-            self.inspected = id
-        elif pick := self.awaited.pop(id, None):
-            is_surprise = pick.kind == "series" and source.is_collection
+        pick = None if source.error else self.awaited.pop(id, None)
+        if pick:
             self.add(pick, Ref(id))
-            self.inspected = id if is_surprise or self.inspected == id else None
+        if pick or source.error:
+            is_surprise = pick is not None and pick.kind == "series" and source.is_collection
+            is_being_mended = self.needs_decision and self.inspected == id
+            self.inspected, self.needs_decision = id, bool(source.error or is_surprise or is_being_mended)
 
     def inspect(self, id: str | None) -> None:
         self.inspected = id if id in self.shelf else None

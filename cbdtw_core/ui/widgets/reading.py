@@ -82,7 +82,8 @@ def panel(workspace: Workspace) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(
                 f"**{show.literal(source.name)}**"
-                + (f": {sources.summary(source)}" if source.is_usable else "")
+                + (f": {sources.summary(source)}" if source.is_usable else ""),
+                width="stretch",
             )
             st.button(
                 "Remove",

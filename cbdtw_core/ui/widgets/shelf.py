@@ -14,14 +14,16 @@ from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.widgets import show, sources
 from cbdtw_core.ui.widgets.binding import bound
 
+_BUTTON = 154
+
 
 def shelf(workspace: Workspace) -> None:
     """A row for each thing, newest first."""
     with st.container(horizontal=True, vertical_alignment="center", key="shelf_bar"):
         st.subheader("Your shelf", anchor=False, width="stretch")
-        with st.container(width="content"):
+        with st.container(width=_BUTTON):
             sources.uploader("Upload a folder", "directory", lambda files: workspace.bring(files, COLLECTION))
-        with st.container(width="content"):
+        with st.container(width=_BUTTON):
             sources.uploader("Open a project", False, lambda files: workspace.open(project.load(files[0])))
         show.download(
             "Save project", lambda: project.save(workspace.project()), f"project{project.EXTENSION}"
