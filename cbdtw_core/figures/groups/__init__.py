@@ -1,0 +1,40 @@
+"""Typical series in their bands and halos, departures from them, and maps of groups."""
+
+from plotly.graph_objects import Figure
+
+from cbdtw_core.analyses.groups import Departure, Groups, Typical
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.figures.groups.bands import band_figure, departure_figure, typicals_figure
+from cbdtw_core.figures.groups.halos import halo_figure, ink_departure_figure, inks_figure
+from cbdtw_core.figures.groups.maps import map_figure, tree_figure
+
+__all__ = [
+    "band_figure",
+    "departure_figure",
+    "halo_figure",
+    "ink_departure_figure",
+    "inks_figure",
+    "map_figure",
+    "plot",
+    "tree_figure",
+    "typicals_figure",
+]
+
+
+def plot(result: object) -> Figure:
+    if isinstance(result, Typical):
+        return halo_figure(result) if result.mean.is_pen else band_figure(result)
+    if isinstance(result, Departure):
+        return ink_departure_figure(result) if result.typical.mean.is_pen else departure_figure(result)
+    if isinstance(result, Groups):
+        return map_figure(result)
+    if isinstance(result, list | tuple) and all(isinstance(each, Typical) for each in result):
+        names = [each.examples.name for each in result]
+        return (
+            inks_figure(result, names)
+            if all(each.mean.is_pen for each in result)
+            else typicals_figure(result, names)
+        )
+    raise InputError(
+        "There is no figure for this list. Pass one Departure or Groups, or any number of Typicals."
+    )

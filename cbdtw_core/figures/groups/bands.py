@@ -1,0 +1,165 @@
+"""Channels in lanes, each in a band of two spreads."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from cbdtw_core.analyses.groups import Departure, Typical
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.numbers import d3_format
+from cbdtw_core.figures.base import (
+    ACCENT,
+    BAD,
+    GREY,
+    A,
+    Trace,
+    area,
+    axis,
+    escaped,
+    faded,
+    figure,
+    line,
+    margins,
+)
+from cbdtw_core.figures.groups.marks import colour
+from cbdtw_core.figures.series import MOST_LANES
+from cbdtw_core.figures.thinning import peaks
+from cbdtw_core.figures.time import TimeAxis
+
+WIDTH = 2
+"""A band reaches this many spreads to either side."""
+_POINTS = 800
+_BAND = faded(ACCENT, 0.2)
+
+
+class Lane(NamedTuple):
+    """Maps values from `low` to `high` onto the lane that is `number` from the top."""
+
+    number: int
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, number: int, *values: Floats) -> "Lane":
+        return cls(number, min(each.min() for each in values), max(each.max() for each in values))
+
+    def __call__(self, values: Floats) -> Floats:
+        middle = (self.low + self.high) / 2
+        return 0.88 * (values - middle) / (self.high - self.low or 1) - self.number
+
+
+def band_figure(usual: Typical, channels: Sequence[str] | None = None) -> Figure:
+    """The typical series in its band: the given channels, or those whose course stands out most from their band."""
+    mean, time, traces = usual.mean, TimeAxis(usual.mean), []
+    clarity = mean.values.std(axis=0) / usual.spread.mean(axis=0)
+    names = channels or [mean.channels[k] for k in np.sort(np.argsort(-clarity, kind="stable")[:MOST_LANES])]
+    for number, name in enumerate(names):
+        k = mean.channels.index(name)
+        middle, reach = mean.values[:, k], WIDTH * usual.spread[:, k]
+        traces += _band(
+            time, Lane.around(number, middle - reach, middle + reach), middle, reach, "Typical", 2
+        )
+    return _page(traces, names, len(mean.channels), time.layout())
+
+
+def departure_figure(found: Departure, channels: Sequence[str] | None = None) -> Figure:
+    """A series over the band expected of it, red where it departs: the given channels or the worst, then timing."""
+    known, time, traces = found.typical.mean.channels, TimeAxis(found.series), []
+    names = list(channels or list(found.channels)[: MOST_LANES - 1])
+    count = len(found.series)
+    for number, name in enumerate([*names, None]):
+        if name is None:
+            own, middle, reach, spreads = found.timing, np.zeros(count), np.full(count, WIDTH), found.timing
+        else:
+            k = known.index(name)
+            own, middle, spreads = found.observed[:, k], found.expected[:, k], found.values[:, k]
+            reach = WIDTH * found.spread[:, k]
+        lane, departs = Lane.around(number, own, middle - reach, middle + reach), np.zeros(count, bool)
+        for stretch in found.stretches:
+            if stretch.channel == name and stretch.way not in ("long", "short"):
+                departs[max(stretch.start - 1, 0) : stretch.stop + 1] = True
+        kept = peaks(own, _POINTS)
+        at, y, values, sizes = time.gapped(kept, lane(own[kept]), own[kept], spreads[kept])
+        red = time.gapped(kept, np.where(departs, lane(own), np.nan)[kept])[1]
+        value = "" if name is None else f"%{{customdata[0]:{d3_format(own)}}}, "
+        hover: Trace = {
+            "customdata": np.column_stack([values, sizes]),
+            "hovertemplate": f"{time.hover}: {value}%{{customdata[1]:+.1f}} spreads<extra></extra>",
+        }
+        traces += _band(time, lane, middle, reach, "Expected", 1)
+        traces.append(line(time.at(at), y, A, 1.8, **hover, **_keyed(escaped(found.series.name, 28), number)))
+        traces.append(line(time.at(at), red, BAD, 3.5, meta="departs", **_keyed("Departs", number)))
+    return _page(traces, [*names, "timing (up is late)"], len(known) + 1, time.layout())
+
+
+def typicals_figure(typicals: Sequence[Typical], names: Sequence[str]) -> Figure:
+    """Several typical series over each other, in the channels in which they differ most."""
+    channels, shares = typicals[0].mean.channels, np.linspace(0, 1, 200)
+    means = np.array(
+        [
+            [
+                np.interp(shares, np.linspace(0, 1, len(each.mean)), column)
+                for column in each.mean.select(channels).T
+            ]
+            for each in typicals
+        ]
+    )
+    differ = means.var(axis=0).mean(axis=1) / (means.var(axis=(0, 2)) + 1e-300)
+    shown, traces = np.sort(np.argsort(-differ, kind="stable")[:MOST_LANES]), []
+    for number, k in enumerate(shown):
+        lane = Lane.around(number, means[:, k])
+        for group, (name, values) in enumerate(zip(names, means[:, k], strict=True)):
+            text = escaped(name, 28)
+            hover: Trace = {
+                "customdata": values,
+                "hovertemplate": f"{text}: %{{customdata:{d3_format(values)}}}<extra></extra>",
+            }
+            traces.append(line(shares, lane(values), colour(group), 2, **hover, **_keyed(text, number)))
+    return _page(
+        traces, [channels[k] for k in shown], len(channels), axis("Share of the series", tickformat=".0%")
+    )
+
+
+def _band(time: TimeAxis, lane: Lane, middle: Floats, reach: Floats, name: str, width: float) -> list[Trace]:
+    kept = peaks(middle, _POINTS)
+    at, middle, reach = time.gapped(kept, middle[kept], reach[kept])
+    # Each stretch between two breaks is an outline of its own, ended by the NaN at -1.
+    stretches = np.split(np.arange(len(at)), np.flatnonzero(np.isnan(at)))
+    rows = [each[~np.isnan(at[each])] for each in stretches]
+    around = np.concatenate([np.concatenate([each, each[::-1], [-1]]) for each in rows])
+    sides = np.concatenate([np.repeat([1, -1, np.nan], [len(each), len(each), 1]) for each in rows])
+    style = d3_format(middle[~np.isnan(middle)])
+    hover: Trace = {
+        "customdata": np.column_stack([middle, reach]),
+        "hovertemplate": f"{time.hover}: %{{customdata[0]:{style}}} ± %{{customdata[1]:.3~g}}<extra></extra>",
+    }
+    outline = lane(middle[around] + sides * reach[around])
+    return [
+        area(
+            time.at(at[around] + 0 * sides), outline, _BAND, meta="band", **_keyed("Two spreads", lane.number)
+        ),
+        line(time.at(at), lane(middle), ACCENT, width, **hover, **_keyed(name, lane.number)),
+    ]
+
+
+def _keyed(name: str, lane: int) -> dict[str, Any]:
+    """One entry in the key stands for the same trace of every lane."""
+    return {"name": name, "legendgroup": name, "showlegend": lane == 0}
+
+
+def _page(traces: list[Trace], names: Sequence[str], total: int, xaxis: dict[str, Any]) -> Figure:
+    ticks = [escaped(name, 22) for name in names]
+    yaxis = axis(
+        "Channel" if len(names) == total else f"Channel ({total - len(names)} more not shown)",
+        tickvals=-np.arange(len(names)),
+        ticktext=ticks,
+        range=[0.5 - len(names), 0.5],
+        showgrid=False,
+        fixedrange=True,
+        tickfont={"size": 11, "color": GREY},
+    )
+    height = 100 + max(220, min(90 * len(names), 480), 40 * len(names))
+    margin = margins(44 + 6 * max(map(len, ticks)), top=34)
+    return figure(traces, height, showlegend=True, margin=margin, xaxis=xaxis, yaxis=yaxis)

@@ -1,0 +1,195 @@
+"""A whole collection: as a map, and as a dendrogram over its distances."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from io import BytesIO
+
+import numpy as np
+from PIL import Image, ImageColor
+from plotly.graph_objects import Figure
+
+from cbdtw_core.analyses.groups import Groups
+from cbdtw_core.analyses.groups.layout import TO_SCALE
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.figures.base import (
+    BAD,
+    CLEAR,
+    GREY,
+    HIGHLIGHT,
+    SEQUENTIAL,
+    Trace,
+    axis,
+    broken,
+    colour_bar,
+    dots,
+    escaped,
+    figure,
+    label,
+    line,
+)
+from cbdtw_core.figures.groups.marks import colour, symbol
+
+_NAMED_POINTS, _NAMED_KINDS = 16, 40
+_LINE = 0.05
+_HOVER = "%{text}<extra></extra>"
+
+
+def map_figure(
+    groups: Groups, names: Sequence[str] | None = None, by_label: bool = False, marked: Sequence[int] = ()
+) -> Figure:
+    """A point for each series, coloured by group or by label. Its customdata is its position in the collection."""
+    points, count, texts = groups.map, len(groups.data), _texts(groups, names)
+    size, traces, captions = 14 if count <= TO_SCALE else 9 if count <= 400 else 6, [], []
+    kinds = _kinds(groups, names, by_label)
+    for name, ink, shape, members in kinds:
+        own: Trace = {
+            "customdata": members.tolist(),
+            "text": [texts[k] for k in members],
+            "hovertemplate": _HOVER,
+        }
+        traces.append(dots(*points[members].T, ink, size, shape, name=name, **own))
+        if count > _NAMED_POINTS and 1 < len(kinds) <= _NAMED_KINDS:
+            x, y = np.median(points[members, 0]), np.quantile(points[members, 1], 0.9)
+            captions.append(label(x, y, f"<b>{name}</b>", ink, yanchor="bottom", yshift=size))
+    for name, members, ink, shape in (
+        ("Outlier", groups.outliers, BAD, "circle-open"),
+        ("In another class's group", groups.misplaced if by_label else (), GREY, "square-open"),
+        ("Shown", marked, HIGHLIGHT, "diamond-open"),
+    ):
+        if len(members):
+            ring = {"color": ink, "size": size + 7, "symbol": shape, "line": {"width": 1.5}}
+            steady = {"marker": {"opacity": 1}}
+            traces.append(dots(*points[list(members)].T, ink, name=name, marker=ring, unselected=steady))
+    if count <= _NAMED_POINTS:
+        captions = _point_names(points, told_apart([series.name for series in groups.data]))
+    return figure(
+        traces,
+        460,
+        showlegend=True,
+        legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "maxheight": 0.2, "font": {"size": 12}},
+        annotations=captions,
+        dragmode="lasso",
+        xaxis={"visible": False, "range": _padded(points[:, 0], points)},
+        yaxis={"visible": False, "range": _padded(points[:, 1], points)}
+        | ({"scaleanchor": "x"} if count <= TO_SCALE else {}),
+    )
+
+
+def tree_figure(groups: Groups, names: Sequence[str] | None = None, by_label: bool = False) -> Figure:
+    """Every distance as a heatmap under the dendrogram that orders it, with a strip of the groups' or labels' marks."""
+    tree, texts = groups.tree, _texts(groups, names)
+    count, top = len(tree.positions), float(np.quantile(tree.distances, 0.99)) or 1.0
+    traces = [line(broken(tree.places), broken(tree.heights), GREY, 1.2, yaxis="y2", meta="dendrogram")]
+    for name, ink, shape, members in _kinds(groups, names, by_label):
+        leaves = np.flatnonzero(np.isin(tree.positions, members))
+        own: Trace = {
+            "text": [texts[k] for k in tree.positions[leaves]],
+            "hovertemplate": _HOVER,
+            "yaxis": "y2",
+        }
+        traces.append(dots(leaves, np.zeros(len(leaves)), ink, 8, shape, name=name, **own))
+    bar = colour_bar("Distance", len=0.75, y=0.375)
+    key = {"color": [0], "cmin": 0, "cmax": top, "colorscale": SEQUENTIAL, "colorbar": bar, "opacity": 0}
+    ticks: Trace = {"showticklabels": False}
+    if count <= TO_SCALE:
+        ticks = {
+            "tickvals": np.arange(count),
+            "ticktext": told_apart([groups.data[k].name for k in tree.positions]),
+        }
+    corner = {"xref": "x", "yref": "y", "x": -0.5, "y": -0.5}
+    picture = {
+        "source": _png(tree.distances / top),
+        "sizex": count,
+        "sizey": count,
+        "sizing": "stretch",
+    } | corner
+    return figure(
+        [*traces, dots([0], [0], CLEAR, marker=key)],
+        640,
+        showlegend=True,
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 0.12},
+        images=[picture],
+        xaxis=axis("Series, in the dendrogram's order", range=[-0.5, count - 0.5], showgrid=False, **ticks),
+        yaxis=axis("Series", range=[count - 0.5, -0.5], domain=[0, 0.75], showgrid=False, **ticks),
+        yaxis2=axis("Joined at", domain=[0.76, 1], showgrid=False, fixedrange=True),
+    )
+
+
+def told_apart(names: Sequence[str], most: int = 24) -> list[str]:
+    """Names short enough for a figure. Long ones lose what they all begin with, and then their middles.
+
+    >>> told_apart(["plant/line 4/pump/2026-03-01.csv", "plant/line 4/pump/2026-04-01.csv"])
+    ['…2026-03-01.csv', '…2026-04-01.csv']
+    """
+    if len(names) > 1 and max(map(len, names)) > most:
+        first, last = min(names), max(names)
+        shared = first[: next((k for k, letter in enumerate(first) if letter != last[k]), len(first))]
+        cut = shared.rfind("/") + 1 or max(len(shared) - 6, 0)
+        names = ["…" * (cut > 0) + name[cut:] for name in names]
+    return [
+        escaped(name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-most // 2 :]}")
+        for name in names
+    ]
+
+
+def _kinds(
+    groups: Groups, names: Sequence[str] | None, by_label: bool
+) -> list[tuple[str, str, str, np.ndarray]]:
+    """Each group's or label's name, colour, symbol and members."""
+    if not by_label:
+        short = told_apart(groups.names(names))
+        return [
+            (name, colour(k), symbol(k), np.flatnonzero(groups.labels == k)) for k, name in enumerate(short)
+        ]
+    labels = np.array(groups.data.labels, dtype=object)
+    known = [each for each in dict.fromkeys((*groups.classes, *labels)) if each is not None]
+    kinds = [
+        (name, colour(k), symbol(k), np.flatnonzero(labels == each))
+        for k, (each, name) in enumerate(zip(known, told_apart(known), strict=True))
+    ]
+    unlabelled = np.flatnonzero([each is None for each in labels])
+    return kinds + [("No label", GREY, "circle-open", unlabelled)] * bool(unlabelled.size)
+
+
+def _texts(groups: Groups, names: Sequence[str] | None) -> list[str]:
+    own = [escaped(name) for name in groups.names(names)]
+    return [
+        f"<b>{escaped(series.name, 120)}</b><br>{own[group]}"
+        + ("" if series.label is None else f"<br>label: {escaped(series.label)}")
+        for series, group in zip(groups.data, groups.labels, strict=True)
+    ]
+
+
+def _point_names(points: Floats, names: Sequence[str]) -> list[Trace]:
+    """Each name above its point, and a line higher for each lower one that it would run into."""
+    unit = points / (np.ptp(points, axis=0).max() or 1)
+    captions, taken = [], np.empty((0, 2))
+    for k in np.argsort(unit[:, 1], kind="stable"):
+        lines = 0
+        while (
+            (np.abs(taken - unit[k] - (0, lines * _LINE)) < (0.02 * len(names[k]) + 0.04, 0.9 * _LINE))
+            .all(axis=1)
+            .any()
+        ):
+            lines += 1
+        taken = np.vstack([taken, unit[k] + (0, lines * _LINE)])
+        captions.append(label(*points[k], names[k], yanchor="bottom", yshift=11 + 16 * lines))
+    return captions
+
+
+def _padded(along: Floats, points: Floats) -> list[float]:
+    """Room for the names above and beside the outermost points."""
+    room = 0.1 * np.ptp(points, axis=0).max() or 1.0
+    return [along.min() - room, along.max() + room]
+
+
+def _png(shares: Floats) -> str:
+    """Values from 0 to 1 as a picture, which a browser shows many times sooner than a heatmap."""
+    stops, colours = zip(*SEQUENTIAL, strict=True)
+    bands = np.transpose([ImageColor.getrgb(each) for each in colours])
+    palette = np.column_stack([np.interp(np.linspace(0, 1, 64), stops, band) for band in bands])
+    image = Image.fromarray((63 * shares.clip(0, 1)).round().astype(np.uint8))
+    image.putpalette(palette.astype(np.uint8).tobytes())
+    side = min(1500, len(shares) * max(1, 1000 // len(shares)))
+    image.resize((side, side), Image.Resampling.NEAREST).save(file := BytesIO(), "PNG", compress_level=1)
+    return "data:image/png;base64," + b64encode(file.getvalue()).decode()
