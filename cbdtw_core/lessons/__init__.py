@@ -1,1 +1,1 @@
-"""One folder a lesson: its arithmetic, its models, its figures and its questions."""
+"""The lessons' examples and arithmetic. Nothing here draws."""

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from copy import copy
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.pipeline.describe.description import Describing, Description
+from cbdtw_core.pipeline.describe.description import Describing, Description, latex
+from cbdtw_core.pipeline.describe.plus import tuning
+from cbdtw_core.pipeline.describe.plus.discriminants import by_class
 from cbdtw_core.pipeline.describe.plus.features import Extractor, Features
-from cbdtw_core.pipeline.describe.plus.learning import Discriminant, beats_chance, is_learnable
-from cbdtw_core.pipeline.describe.plus.weights import LOCAL, by_agreement
+from cbdtw_core.pipeline.describe.plus.neighbourhoods import Neighbourhoods
+from cbdtw_core.pipeline.describe.plus.votes import Traits, Votes
+from cbdtw_core.pipeline.describe.plus.weights import LOCAL, Maps, as_items, by_agreement
 from cbdtw_core.pipeline.segment import Segmentation
 from cbdtw_core.pipeline.warp.local import Items
 
@@ -19,89 +23,114 @@ _SEGMENT_PARTS = ("place", "direction", "correlation")
 
 
 class Plus(Description[Segmentation]):
+    """g ends with the series' standing among the stored ones: its class votes, or else its neighbourhood."""
+
     needs_examples = True
     local = LOCAL
 
     def __init__(self, examples: Sequence[Segmentation], describing: Describing) -> None:
-        self._channels = describing.channels
+        self._channels, self._length = describing.channels, describing.length
         self._extract = Extractor(examples, rich=describing.learn)
-        self._maps = self._unlabelled = by_agreement(self._extract)
-        self._discriminant: Discriminant | None = None
+        self._traits = Traits(examples, self._extract) if describing.learn else None
+        self._votes: Votes | None = None
+
+    @cached_property
+    def _maps(self) -> Maps:
+        return by_agreement(self._extract)
+
+    @cached_property
+    def _neighbourhoods(self) -> Neighbourhoods | None:
+        stored = self._extract.stored
+        return Neighbourhoods(self._maps(stored)) if len(stored.wholes) >= tuning.FEWEST_LANDMARKS else None
 
     @property
     def learned(self) -> bool:
         """Whether labels shaped it: False before `taught`, and after it where it declined."""
-        return self._discriminant is not None
+        return self._votes is not None
 
     def taught(self, labels: Sequence[str | None]) -> Self:
-        members = np.flatnonzero([label is not None for label in labels])
+        stored, traits, taught = self._extract.stored, self._traits, copy(self)
+        members = np.array([k for k in stored.order() if labels[k] is not None])
         if not members.size:
             raise InputError(
                 "There are no labels to learn from. Store labelled series, or turn learning off."
             )
-        codes = np.unique([label for label in labels if label is not None], return_inverse=True)[1]
-        examples = self._extract.stored, self._unlabelled(self._extract.stored), members, codes
-        taught = copy(self)
-        if is_learnable(codes) and beats_chance(*examples):
-            taught._discriminant = Discriminant(*examples)
-            taught._maps = taught._discriminant.maps
+        classes, codes = np.unique([str(labels[k]) for k in members], return_inverse=True)
+        if traits and 1 < len(classes) < len(codes) and traits.beat_chance(members, codes):
+            maps = by_class(stored, members, codes)
+            taught._maps = Maps(*(tuning.BESIDE_VOTES * each for each in maps))
+            taught._votes = Votes(traits, taught._maps(stored), members, codes, self._length)
+            taught._neighbourhoods = None
         else:
+            taught._maps, taught._neighbourhoods = self._maps, self._neighbourhoods
             taught.notes = (
                 "The labels were too few, or no better than chance, so CbDTW+ did not learn from them.",
             )
         return taught
 
+    def alone(self) -> Self:
+        """Without the standing: a distance then says how unlike two series are, not whether they are of a kind."""
+        alone = copy(self)
+        alone._maps, alone._votes, alone._neighbourhoods = self._maps, None, None
+        return alone
+
     def __call__(self, pieces: Sequence[Segmentation]) -> list[Items]:
-        return self._items(self._extract(pieces))
+        features = self._extract(pieces)
+        mapped = self._maps(features)
+        return _items(mapped, self._standing(pieces, features, mapped))
 
     def examples(self) -> list[Items]:
-        return self._items(self._extract.stored)
+        standing = self._votes or self._neighbourhoods
+        return _items(self._maps(self._extract.stored), {"": standing.stored} if standing else {})
 
-    def _items(self, features: Features) -> list[Items]:
-        items = self._maps(features)
-        return self._discriminant(items) if self._discriminant else items
+    def _standing(
+        self, pieces: Sequence[Segmentation], features: Features, mapped: Features
+    ) -> dict[str, Floats]:
+        if self._votes and self._traits:
+            return {"class votes": self._votes(self._traits(pieces, features), mapped)}
+        return {"neighbourhood": self._neighbourhoods(mapped)} if self._neighbourhoods else {}
 
     def working(self, a: Segmentation, b: Segmentation, i: int, j: int) -> str:
         parts = self.parts(a, b, np.array([[i, j]]))
         return " + ".join(
-            rf"\underbrace{{{amounts[0]:.3g}}}_{{\text{{{name}}}}}" for name, amounts in parts.items()
+            rf"\underbrace{{{latex(amounts[0])}}}_{{\text{{{name}}}}}" for name, amounts in parts.items()
         )
 
     def importance(self) -> tuple[dict[str, float], dict[str, float]]:
         """Each part's and each channel's share of the variance that the weighted features bring."""
-        features, maps = self._extract.stored, self._maps
-        segments = features.segments.var(axis=0) * np.sum(maps.segments**2, axis=1)
-        wholes = features.wholes.var(axis=0) * np.sum(maps.wholes.reshape(len(maps.wholes), -1) ** 2, axis=1)
-        total = segments.sum() + wholes.sum() or 1.0
-        parts = {name: segments[self._members(name)].sum() for name in _SEGMENT_PARTS} | {
-            "whole series": wholes.sum()
-        }
-        channels = (
-            segments @ self._extract.segment_columns.shares + wholes @ self._extract.whole_columns.shares
+        extract, maps = self._extract, self._maps
+        segments = extract.stored.segments.var(axis=0) * np.sum(maps.segments**2, axis=1)
+        wholes = extract.stored.wholes.var(axis=0) * np.sum(
+            maps.wholes.reshape(len(maps.wholes), -1) ** 2, axis=1
         )
+        total = segments.sum() + wholes.sum() or 1.0
+        parts = {name: segments[extract.segment_columns.parts == name].sum() for name in _SEGMENT_PARTS}
+        parts["whole series"] = wholes.sum()
+        channels = segments @ extract.segment_columns.shares + wholes @ extract.whole_columns.shares
         ranked = sorted(zip(self._channels, channels / total, strict=True), key=lambda each: -each[1])
         return {name: share / total for name, share in parts.items()}, dict(ranked)
-
-    def _members(self, part: str) -> Ints:
-        return np.flatnonzero(self._extract.segment_columns.parts == part)
 
     def parts(self, a: Segmentation, b: Segmentation, cells: Ints) -> dict[str, Floats]:
         """Each norm is shared out in proportion to its parts' squares."""
         (i, j), features = cells.T, self._extract([a, b])
-        first, second = self._items(features)
-        gaps = features.segments[i] - features.segments[len(a) + j]
-        squares = {
-            name: np.sum((gaps[:, (k := self._members(name))] @ self._maps.segments[k]) ** 2, axis=1)
+        mapped, gaps = self._maps(features), features.segments[i] - features.segments[len(a) + j]
+        shares = {
+            name: gaps[:, (own := self._extract.segment_columns.parts == name)] @ self._maps.segments[own]
             for name in _SEGMENT_PARTS
         }
-        whole, own = (first.whole - second.whole) ** 2, len(self._maps(features)[0].whole)
-        overall = {"whole series": whole[:own].sum()} | (
-            {"class votes": whole[own:].sum()} if self._discriminant else {}
+        wholes = {"whole series": mapped.wholes} | self._standing([a, b], features, mapped)
+        overall = {name: np.tile(one - other, (len(cells), 1)) for name, (one, other) in wholes.items()}
+        return _shared(gaps @ self._maps.segments, shares) | _shared(
+            np.hstack(list(overall.values())), overall
         )
-        norms = np.linalg.norm(first.rows[i] - second.rows[j], axis=1)
-        return _shared(norms, squares) | _shared(np.full(len(cells), np.sqrt(whole.sum())), overall)
 
 
-def _shared(norms: Floats, squares: dict[str, Floats]) -> dict[str, Floats]:
-    total = np.maximum(sum(squares.values()), 1e-300)
-    return {name: norms * square / total for name, square in squares.items()}
+def _items(mapped: Features, standing: dict[str, Floats]) -> list[Items]:
+    return as_items(mapped._replace(wholes=np.hstack([mapped.wholes, *standing.values()])))
+
+
+def _shared(gaps: Floats, parts: dict[str, Floats]) -> dict[str, Floats]:
+    """The norms of the rows of `gaps`, dealt out among the parts that make them up."""
+    squares = {name: np.sum(part**2, axis=1) for name, part in parts.items()}
+    factors = np.linalg.norm(gaps, axis=1) / np.maximum(sum(squares.values()), 1e-300)
+    return {name: factors * square for name, square in squares.items()}

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.compute.parallel import run
-from cbdtw_core.compute.pca import NO_VARIANCE, analyse
 from cbdtw_core.pipeline.describe.plus import tuning
-from cbdtw_core.pipeline.prepare import resample
+from cbdtw_core.pipeline.describe.plus.moments import Moments, View
 from cbdtw_core.pipeline.segment import Segmentation
 
 _BATCH = 128
@@ -22,6 +21,14 @@ class Features(NamedTuple):
     segments: Floats
     starts: Ints
     wholes: Floats
+
+    def order(self) -> Ints:
+        """The series in an order that their content decides, and the collection's does not."""
+        return np.argsort(np.einsum("ij,ij->i", self.wholes, self.wholes), kind="stable")
+
+    def outlines(self, most: int) -> Floats:
+        """Series × segments × features, with neighbouring segments averaged until there are at most `most`."""
+        return _pooled(self.segments, self.starts, min(most, np.diff(self.starts).max()))
 
 
 class Block(NamedTuple):
@@ -48,34 +55,20 @@ class Columns(NamedTuple):
     needs_labels: NDArray[np.bool_]
 
 
-class _Moments(NamedTuple):
-    """What is read from the samples: the first three have a row a segment, the rest one a series."""
-
-    place: Floats
-    variance: Floats
-    root: Floats
-    counts: Ints
-    level: Floats
-    values: Floats
-    steps: Floats
-    area: Floats
-    lags: Floats
-    profile: Floats
-
-
 class Extractor:
     """Fitted to the stored series' scales, so that no feature has units. `rich` adds those that only learning can use.
 
     Attributes:
+        view: the dimensions that are described.
+        centre: the stored series' mean level in them.
         stored: the features of the series that it was fitted to.
         segment_columns, whole_columns: what each feature is.
     """
 
     def __init__(self, pieces: Sequence[Segmentation], rich: bool) -> None:
-        self._rich = rich
-        self._fit_view(pieces)
-        moments = self._moments(pieces)
-        self._centre = moments.level[0] + (moments.level - moments.level[0]).mean(axis=0)
+        self._rich, self.view = rich, View(pieces)
+        moments = Moments.of(pieces, self.view, self._rich)
+        self.centre = moments.level[0] + (moments.level - moments.level[0]).mean(axis=0)
         self._level_spread = np.sqrt(1 + moments.level.var(axis=0))
         self._floors = [
             tuning.COVARIANCE_FLOOR * np.einsum("nii->ni", each).mean() + 1e-6
@@ -92,13 +85,13 @@ class Extractor:
         self.stored = _joined(segments, wholes, moments.counts)
 
     def __call__(self, pieces: Sequence[Segmentation]) -> Features:
-        moments = self._moments(pieces)
+        moments = Moments.of(pieces, self.view, self._rich)
         return _joined(*self._blocks(moments), moments.counts)
 
     def _columns(self, blocks: dict[str, Block]) -> Columns:
         own, shape = (
             np.square(each / np.linalg.norm(each, axis=0).clip(1e-300)).T
-            for each in (self._view, self._view @ self._axes)
+            for each in (self.view.dimensions, self.view.dimensions @ self.view.axes)
         )
 
         def pairs(shares: Floats, offset: int = 0) -> Floats:
@@ -114,57 +107,10 @@ class Extractor:
             np.repeat([block.needs_labels for block in each], widths),
         )
 
-    def _fit_view(self, pieces: Sequence[Segmentation]) -> None:
-        """The map from channels to the dimensions that are described, and the axes along which shape is."""
-        centred = (piece.values - piece.values[0] for piece in pieces)
-        scatter = sum(
-            each.T @ each - np.outer(total := each.sum(axis=0), total) / len(each) for each in centred
-        )
-        covariance = np.asarray(scatter) / sum(len(piece.values) for piece in pieces)
-        moving = covariance.diagonal()[covariance.diagonal() > 0]
-        self._view = _leading_axes(covariance, tuning.MOST_DIMENSIONS) / (
-            np.sqrt(moving.mean()) if moving.size else 1
-        )
-        self._axes = _leading_axes(self._view.T @ covariance @ self._view, tuning.SHAPE_AXES)
-        self._origin = pieces[0].values[0]
-
-    def _moments(self, pieces: Sequence[Segmentation]) -> _Moments:
-        rows = [self._read(piece) for piece in pieces]
-        return _Moments(*(np.concatenate(column) for column in zip(*rows, strict=True)))
-
-    def _read(self, piece: Segmentation) -> _Moments:
-        y, bounds = (piece.values - self._origin) @ self._view, piece.bounds
-        n, lengths = len(y), np.diff(bounds)
-        level = np.add.reduce(y) / n
-        y -= level
-        place = np.add.reduceat(y, bounds[:-1]) / lengths[:, None]
-        within, steps = y - place.repeat(lengths, axis=0), y[1:] - y[:-1]
-        variance = np.add.reduceat(within * within, bounds[:-1]) / lengths[:, None]
-        _, axes, variances, _ = analyse(within @ self._axes, self._axes.shape[1], bounds)
-        root = (axes.transpose(0, 2, 1) * np.sqrt(variances)[:, None]) @ axes
-        lags = profile = np.empty((0, y.shape[1]))
-        if self._rich:
-            lags = np.array(
-                [
-                    np.einsum("ij,ij->j", gap := y[k:] - y[:-k], gap) / (n - k)
-                    for k in np.maximum(1, n * tuning.LAGS).astype(int)
-                ]
-            )
-            outline = resample(place, 20).reshape(10, 2, -1).mean(axis=1)
-            profile = np.vstack(
-                [
-                    np.sort(y, axis=0)[np.round(tuning.QUANTILES * (n - 1)).astype(int)]
-                    / len(tuning.QUANTILES) ** 0.5,
-                    outline / len(outline) ** 0.5,
-                ]
-            )
-        wholes = (level, y.T @ y / n, steps.T @ steps * n, y[:-1].T @ steps, lags, profile)
-        return _Moments(place, variance, root, np.array([len(place)]), *(each[None] for each in wholes))
-
-    def _blocks(self, moments: _Moments) -> tuple[dict[str, Block], dict[str, Block]]:
+    def _blocks(self, moments: Moments) -> tuple[dict[str, Block], dict[str, Block]]:
         """The weighted blocks of the segments and of the wholes."""
         count, width = moments.level.shape
-        level = (moments.level - self._centre) / self._level_spread
+        level = (moments.level - self.centre) / self._level_spread
         values, steps = (
             _packed(_logarithm(each, floor)) / 2
             for each, floor in zip((moments.values, moments.steps), self._floors, strict=True)
@@ -183,7 +129,9 @@ class Extractor:
         segments = _segment_blocks(moments)
         if self._rich:
             wholes["lags"] = Block(lags.reshape(count, -1), needs_labels=True)
-            wholes["profile"] = Block(moments.profile.reshape(count, -1), needs_labels=True)
+            outline = _pooled(moments.place, np.append(0, np.cumsum(moments.counts)), tuning.COARSE)
+            for name, each in {"quantiles": moments.quantiles, "outline": outline}.items():
+                wholes[name] = Block(each.reshape(count, -1) / each.shape[1] ** 0.5, needs_labels=True)
             levels = level.repeat(moments.counts, axis=0) / width**0.5
             segments["level"] = Block(levels, "place", needs_labels=True)
         return _weighted(segments, self._weights), _weighted(wholes, tuning.WHOLE_WEIGHTS, width**-0.5)
@@ -201,7 +149,18 @@ def _joined(segments: dict[str, Block], wholes: dict[str, Block], counts: Ints) 
     return Features(rows, np.append(0, np.cumsum(counts)), points)
 
 
-def _segment_blocks(moments: _Moments) -> dict[str, Block]:
+def _pooled(rows: Floats, starts: Ints, count: int) -> Floats:
+    """Series × count × features: the means of equal runs of each series' rows, which repeat if they are too few."""
+    sizes = np.diff(starts)
+    if (sizes == sizes[0]).all() and sizes[0] % count == 0:
+        runs = rows.reshape(len(sizes), count, -1, rows.shape[1])
+        return runs[:, :, 0] if sizes[0] == count else runs.mean(axis=2)
+    edges = (starts[:-1, None] + np.arange(count) * sizes[:, None] // count).ravel()
+    means = np.add.reduceat(rows, edges) / np.diff(edges, append=len(rows)).clip(1)[:, None]
+    return means.reshape(len(sizes), count, -1)
+
+
+def _segment_blocks(moments: Moments) -> dict[str, Block]:
     """Where each segment lies, which way it is travelled, how large it is, and the root of its covariance."""
     rows, stops = np.arange(len(moments.place)), np.cumsum(moments.counts)
     before = np.maximum(rows - 1, (stops - moments.counts).repeat(moments.counts))
@@ -236,11 +195,3 @@ def _packed(matrices: Floats) -> Floats:
     """Symmetric matrices as vectors of the same Euclidean norm."""
     i, j = np.triu_indices(matrices.shape[1])
     return matrices[:, i, j] * np.where(i == j, 1, 2**0.5)
-
-
-def _leading_axes(covariance: Floats, most: int) -> Floats:
-    """As columns: the channels themselves if there are few enough, else their leading principal axes."""
-    if len(covariance) <= most:
-        return np.eye(len(covariance))
-    variances, axes = np.linalg.eigh(covariance)
-    return axes[:, -most:] * (variances[-most:] > NO_VARIANCE * variances[-1])

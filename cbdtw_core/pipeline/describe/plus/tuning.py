@@ -1,4 +1,4 @@
-"""Every constant of CbDTW+ that was chosen and not derived. docs/plus.md names the sets they were tuned on."""
+"""The tuned constants of CbDTW+. docs/plus.md names the sets that they were tuned on."""
 
 import numpy as np
 
@@ -20,29 +20,52 @@ LAGS = 2 ** np.arange(7) / 160
 """Shares of the length, in octaves from a sample's worth to 40%."""
 QUANTILES = np.array([0, 0.1, 0.5, 0.9, 1])
 """The extremes, their robust twins and the middle."""
+COARSE, FINE = 10, 20
+"""The segments in an outline. Fitting warps outlines, so that its time does not grow with the count."""
 
 # Weights without labels
 
 PROBES, NEIGHBOURS = 128, 8
 """A thousand near pairs settle a variance, and eight neighbours are mostly of one kind."""
+MATCHES = 5000
+"""So many matched segments settle a variance too."""
 DISAGREEMENT_FLOOR = 0.02
 """The share of a feature's variance that neighbours are taken to differ by at the least."""
 KEPT = 32
 """Warping takes time in proportion to the segment features, and weaker ones add nothing."""
 
+# Neighbourhoods
+
+FEWEST_LANDMARKS, LANDMARKS = 12, 512
+"""Fewer series form no kinds. Each series is warped against the landmarks, so more would be slow."""
+LINKS = 12
+"""How many landmarks a series is linked to: enough to hold a kind together, and too few to bridge two."""
+ONWARD = 0.95
+"""The chance that a walk along the links goes on: twenty steps cross a kind."""
+HUB_POWER = 0.5
+"""Halfway to measuring in each landmark's own spacing, which keeps dense kinds from claiming sparse ones."""
+NEIGHBOURHOOD_WEIGHT = 1.5
+"""In spreads of the other features. More gains little, and stiffens the warping."""
+
 # Learning
 
-PAIRS = 1500
-"""Enough aligned classmates to settle the covariance within classes."""
 DIRECTIONS = 16
 """Further discriminant directions fade to nearly nothing."""
 SHRINKAGE = 0.2
 """Towards the diagonal, so that a few examples a class cannot make any direction look perfect."""
-LANDMARKS = 1024
-"""Each series is warped against so many for its votes."""
-RIDGE = 0.01
+MIXTURES, SCALES, TAPS, THRESHOLDS = 128, 8, 9, 3
+"""Filters a scale, scales, samples a filter and levels a filter. Half as many filters lose a little."""
+LONGEST, POSITIONS = 2048, 128
+"""A filter sees a series at this length at most, and in about so many places: enough to settle a share."""
+SOFTNESS = 0.1
+"""In a filter's spreads, the width of a threshold. A sharp one would turn rounding into a jump."""
+TRAIT_WEIGHTS = {"how often": 0.45, "when": 0.11, "how strongly": 0.11, "whole series": 0.1}
+"""Shares of the regression's kernel. How often a pattern occurs is worth most on its own."""
+WARPING_WEIGHT = 0.23
+"""The rest of the kernel. Warping has seen the labels through LDA, so more of it overfits."""
+RIDGE = 0.02
 """Just enough to keep near copies from making the regression singular."""
 BESIDE_VOTES = 0.2
 """The weight of everything else, beside the votes: it orders the series within a class."""
-ENOUGH_TO_CHECK = 6
-"""With fewer series a class, half of them cannot show whether the labels beat chance."""
+ENOUGH_TO_CHECK, MOST_TO_CHECK = 6, 1024
+"""Fewer series a class cannot show whether the labels beat chance, and more in all show nothing new."""

@@ -1,6 +1,5 @@
 """Weights that need no labels: a feature counts for more the better that near neighbours agree on it."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,52 +20,58 @@ class Maps(NamedTuple):
     segments: Floats
     wholes: Floats
 
-    def __call__(self, features: Features) -> list[Items]:
-        rows = features.segments @ self.segments
+    def __call__(self, features: Features) -> Features:
         if self.wholes.ndim == 1:
             wholes = (features.wholes * self.wholes)[:, self.wholes > 0]
         else:
             wholes = features.wholes @ self.wholes
-        return [
-            Items(rows[start:stop], whole)
-            for start, stop, whole in zip(features.starts, features.starts[1:], wholes, strict=False)
-        ]
+        return Features(features.segments @ self.segments, features.starts, wholes)
 
 
 def by_agreement(extract: Extractor) -> Maps:
     """Weight the features that need no labels by their variance over their variance between neighbours."""
-    features = extract.stored
     in_segments, in_wholes = ~extract.segment_columns.needs_labels, ~extract.whole_columns.needs_labels
-    segments, wholes = features.segments[:, in_segments], features.wholes[:, in_wholes]
-    maps, count = Maps(np.eye(len(in_segments))[:, in_segments], in_wholes.astype(float)), len(wholes)
-    if count > 1:
-        # Probes are spread by content, so that the order of the collection does not matter.
-        items, probes = (
-            maps(features),
-            np.argsort(np.linalg.norm(wholes, axis=1))[evenly(count, tuning.PROBES)],
+    maps = Maps(np.eye(len(in_segments))[:, in_segments], in_wholes.astype(float))
+    segments, starts, wholes = features = maps(extract.stored)
+    if (count := len(wholes)) > 1:
+        a, b = _near_pairs(features)
+        some = evenly(len(a), max(tuning.PROBES // 4, tuning.MATCHES * count // len(segments)))
+        items = as_items(features)
+        paths = (
+            pair.warp(items[p], items[q], LOCAL, Rule()).path + starts[[p, q]]
+            for p, q in zip(a[some], b[some], strict=True)
         )
-        apart = distances([items[probe] for probe in probes], items)
-        apart[np.arange(len(probes)), probes] = np.inf
-        nearest = np.argsort(apart, axis=1, kind="stable")[:, : min(tuning.NEIGHBOURS, count - 1)]
-        a, b = probes.repeat(nearest.shape[1]), nearest.ravel()
-        i, j = matched(items, features.starts, a, b)
+        i, j = np.concatenate(list(paths)).T
         maps.segments[:] *= _agreement(segments, segments[i] - segments[j], count)
         maps.wholes[in_wholes] = _agreement(wholes, wholes[a] - wholes[b], count)
-    strength = (features.segments @ maps.segments).var(axis=0)
+    strength = segments.var(axis=0) * maps.segments.sum(axis=0) ** 2
     # Features that tie, as those of copied channels do, stay or go together.
-    return Maps(maps.segments[:, strength >= np.sort(strength)[-tuning.KEPT :][0] * (1 - 1e-6)], maps.wholes)
+    kept = strength >= np.sort(strength)[-tuning.KEPT :][0] * (1 - 1e-6)
+    return Maps(maps.segments[:, kept], maps.wholes)
 
 
-def distances(a: Sequence[Items], b: Sequence[Items]) -> Floats:
-    return batch.distances(batch.Stack.of(a), batch.Stack.of(b), LOCAL, Rule())
+def as_items(features: Features) -> list[Items]:
+    segments, starts, wholes = features
+    return list(map(Items, np.split(segments, starts[1:-1]), wholes))
 
 
-def matched(items: Sequence[Items], starts: Ints, a: Ints, b: Ints) -> Ints:
-    """2 × k: the rows of the segments that warping matches in each pair of series a[n], b[n]."""
-    paths = [
-        pair.warp(items[p], items[q], LOCAL, Rule()).path + starts[[p, q]] for p, q in zip(a, b, strict=True)
-    ]
-    return np.concatenate(paths).T
+def outlined(features: Features, most: int, some: Ints | slice = slice(None)) -> batch.Stack:
+    """Some of the series, with at most so many segments each."""
+    return batch.Stack.of(list(map(Items, features.outlines(most)[some], features.wholes[some])))
+
+
+def distances(a: batch.Stack, b: batch.Stack) -> Floats:
+    return batch.distances(a, b, LOCAL, Rule())
+
+
+def _near_pairs(features: Features) -> tuple[Ints, Ints]:
+    """Each probe with each of its nearest series."""
+    order = features.order()
+    probes = order[evenly(len(order), tuning.PROBES)]
+    apart = distances(outlined(features, tuning.COARSE, probes), outlined(features, tuning.COARSE))
+    apart[np.arange(len(probes)), probes] = np.inf
+    nearest = np.argsort(apart, axis=1)[:, : min(tuning.NEIGHBOURS, len(order) - 1)]
+    return np.tile(probes, nearest.shape[1]), nearest.T.ravel()
 
 
 def _agreement(values: Floats, differences: Floats, count: int) -> Floats:

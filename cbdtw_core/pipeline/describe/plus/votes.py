@@ -1,0 +1,105 @@
+"""A vote for each class, by ridge regression on a series' patterns and on its nearness to the labelled series."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cbdtw_core.base.arrays import Floats, Ints, evenly
+from cbdtw_core.pipeline.describe.plus import tuning
+from cbdtw_core.pipeline.describe.plus.features import Extractor, Features
+from cbdtw_core.pipeline.describe.plus.patterns import Patterns, Singles
+from cbdtw_core.pipeline.describe.plus.weights import distances, outlined
+from cbdtw_core.pipeline.segment import Segmentation
+
+
+class Traits:
+    """All that the regression needs and no label touches, so that every set of labels can share it.
+
+    Attributes:
+        stored: the standardised patterns and whole-series features of the stored series, a row each.
+        kernel: the products of those rows.
+    """
+
+    def __init__(self, pieces: Sequence[Segmentation], extract: Extractor) -> None:
+        self._patterns = Patterns(pieces, extract)
+        blocks = self._blocks(pieces, extract.stored)
+        self.stored = np.hstack(list(blocks.values()), dtype=np.float32)
+        self._centre = self.stored.mean(axis=0, dtype=float).astype(np.float32)
+        self.stored -= self._centre
+        spreads = np.sqrt(np.einsum("ij,ij->j", self.stored, self.stored, dtype=float) / len(pieces))
+        edges = np.cumsum([block.shape[1] for block in blocks.values()])[:-1]
+        scales = [_scales(name, own) for name, own in zip(blocks, np.split(spreads, edges), strict=True)]
+        self._scales = np.concatenate(scales, dtype=np.float32)
+        self.stored *= self._scales
+        exact = self.stored.astype(float)
+        self.kernel = exact @ exact.T
+
+    def __call__(self, pieces: Sequence[Segmentation], features: Features) -> Singles:
+        traits = np.hstack(list(self._blocks(pieces, features).values()), dtype=np.float32)
+        traits -= self._centre
+        traits *= self._scales
+        return traits
+
+    def _blocks(self, pieces: Sequence[Segmentation], features: Features) -> dict[str, Singles | Floats]:
+        return {**self._patterns(pieces), "whole series": features.wholes}
+
+    def beat_chance(self, members: Ints, codes: Ints) -> bool:
+        """Whether they tell each series' class from the others' labels, three standard errors above chance.
+
+        Classes that are too small to tell get the benefit of the doubt.
+        """
+        some = evenly(len(codes), tuning.MOST_TO_CHECK)
+        members, codes, targets = members[some], codes[some], _targets(codes)[some]
+        if len(codes) < tuning.ENOUGH_TO_CHECK * targets.shape[1]:
+            return True
+        inverse = np.linalg.inv(self.kernel[np.ix_(members, members)] + 1 + tuning.RIDGE * np.eye(len(codes)))
+        # Ridge regression's prediction for a series that is left out needs no second fit.
+        guesses = (targets - inverse @ targets / inverse.diagonal()[:, None]).argmax(axis=1)
+        chance = np.bincount(codes, minlength=targets.shape[1])[guesses].mean() / len(codes)
+        needed = len(codes) * chance + 3 * np.sqrt(len(codes) * chance * (1 - chance))
+        return bool(np.sum(guesses == codes) > min(needed, len(codes) - 1))
+
+
+class Votes:
+    """Learns from the series at `members`, whose classes are `codes`. `features` have been through LDA.
+
+    Attributes:
+        stored: a row of votes for each stored series.
+    """
+
+    def __init__(self, traits: Traits, features: Features, members: Ints, codes: Ints, length: int) -> None:
+        # A short series has no detail that a fine outline would show.
+        self._segments = int(np.clip(length // 4, tuning.COARSE, tuning.FINE))
+        self._members = outlined(features, self._segments, members)
+        apart = distances(self._members, self._members)
+        self._width = apart.mean() + 1e-9
+        kernel = self._nearness(apart) + traits.kernel[np.ix_(members, members)]
+        ridge = tuning.RIDGE * np.eye(len(members))
+        self._by_member = np.linalg.solve(kernel + ridge, _targets(codes))
+        self._by_trait = traits.stored[members].T @ self._by_member
+        self.stored = np.empty((len(features.wholes), codes.max() + 1))
+        self.stored[members] = kernel @ self._by_member
+        if len(rest := np.setdiff1d(np.arange(len(self.stored)), members)):
+            self.stored[rest] = self(traits.stored[rest], features, rest)
+
+    def __call__(self, traits: Singles, features: Features, some: Ints | slice = slice(None)) -> Floats:
+        apart = distances(outlined(features, self._segments, some), self._members)
+        return self._nearness(apart) @ self._by_member + traits @ self._by_trait
+
+    def _nearness(self, apart: Floats) -> Floats:
+        """Scaled so that a series is nearer to itself than to one at the mean distance by WARPING_WEIGHT."""
+        return np.exp(apart / -self._width) * (tuning.WARPING_WEIGHT / (1 - np.exp(-1)))
+
+
+def _scales(block: str, spreads: Floats) -> Floats:
+    """Factors that give a block its share of the kernel. The whole series' features are weighted already.
+
+    Patterns are levelled, but for those that hardly vary.
+    """
+    scales = np.ones(len(spreads)) if block == "whole series" else 1 / (spreads + 0.05 * spreads.mean() + 1e-4)
+    return scales * np.sqrt(tuning.TRAIT_WEIGHTS[block] / (np.sum((scales * spreads) ** 2) + 1e-3))
+
+
+def _targets(codes: Ints) -> Floats:
+    marks = np.eye(codes.max() + 1)[codes]
+    return marks - marks.mean(axis=0)
