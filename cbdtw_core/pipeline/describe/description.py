@@ -70,6 +70,10 @@ class Description(ABC, Generic[P]):
         """The description that these labels for its examples give. One that learns has `examples`."""
         return self
 
+    def alone(self) -> Self:
+        """The same, without whatever places a series among the stored ones."""
+        return self
+
     def parts(self, a: P, b: P, cells: Ints) -> dict[str, Floats]:
         """The local distances of k × 2 cells, split into named parts that add up to them, where it has any."""
         return {}
