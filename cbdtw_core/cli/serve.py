@@ -16,7 +16,7 @@ def serve(flags: Sequence[str]) -> int:
     from streamlit.web.cli import main
 
     # Streamlit asks an outside service for this, to print it and to judge a stranger's origin.
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     if CLASS in flags:
         print("Anyone on this network can use the app, with no login. Give them the address below.")
     return main(["run", str(BUNDLE / "app.py"), *streamlit_flags(flags)], prog_name="cbdtw")

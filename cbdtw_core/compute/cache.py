@@ -16,7 +16,7 @@ T = TypeVar("T")
 class Cache:
     """Keeps the results that were last asked for, up to a total `size`. A size of 0 keeps nothing.
 
-    `weigh` gives a result's size. The latest result stays even if it alone is too large: its owner is using it.
+    `weigh` gives the size of a key and its result. The latest stays even if it alone is too large: it is in use.
     """
 
     def __init__(self, size: int, weigh: Callable[[Any], int] = lambda _: 1) -> None:
@@ -38,7 +38,7 @@ class Cache:
                 return self._results[key][0]
         result = compute()
         if self._size:
-            weight = self._weigh(result)
+            weight = self._weigh((key, result))
             with self._lock:
                 self._put(key, result, weight)
         return result
@@ -48,7 +48,7 @@ class Cache:
         with self._lock:
             for key, (result, _) in list(self._results.items()):
                 if key in self._results:
-                    self._put(key, result, self._weigh(result))
+                    self._put(key, result, self._weigh((key, result)))
 
     def clear(self) -> None:
         with self._lock:

@@ -18,6 +18,7 @@ from cbdtw_core.ui.state.visitors import KEEP_HOURS, Visitors
 from cbdtw_core.ui.state.workspace import Workspace
 
 _SWEEP_SECONDS = 0.5
+_WORTH_TIDYING = 2**24
 
 
 def workspace() -> Workspace:
@@ -86,11 +87,14 @@ def _visitors() -> Visitors:
 
 
 def _keep_house(visitors: Visitors) -> None:
+    tidied_at = 0
     while True:
-        has_freed = visitors.sweep()
+        visitors.sweep()
+        held = visitors.nbytes
         sleep(_SWEEP_SECONDS)
-        if has_freed:
+        if abs(held - tidied_at) > _WORTH_TIDYING:
             _give_back_memory()
+            tidied_at = held
 
 
 def _give_back_memory() -> None:

@@ -86,7 +86,8 @@ def _start(first: Pick, sample: str) -> dict[str, tuple[Ref, ...]]:
 def _spelled(workspace: Workspace) -> dict[str, Texts]:
     picking, first = workspace.picking, workspace.picks[0]
     sample = next((ref.source for ref in picking.refs(first)), first.sample)
-    query, picks = {"sample": (sample,)}, _start(first, sample)
+    query: dict[str, Texts] = {"sample": (sample,)}
+    picks = _start(first, sample)
     for pick in workspace.picks:
         if (refs := picking.refs(pick)) != Picking(workspace.shelf, Choices(picks)).refs(pick):
             picks[pick.name] = refs

@@ -1,6 +1,7 @@
 """What each pick holds: what was chosen for it if that is still there, or else its default."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from cbdtw_core.base.errors import InputError
@@ -58,6 +59,35 @@ class Picking(NamedTuple):
             if (changes.get("components") or 0) > len(first.channels) and not changes.get("derived"):
                 del changes["components"]
         return for_quantity(self.suited(picks).but(**changes))
+
+    def with_pick(self, pick: Pick, refs: tuple[Ref, ...]) -> Choices:
+        """The choices with one pick changed. An A or B from a sample gives way where it no longer makes sense."""
+        picks = {**self.choices.picks, pick.name: refs}
+        after = Picking(self.shelf, replace(self.choices, picks=dict(picks)))
+        for side in (A, B):
+            if side == pick or (chosen := after.chosen(side)) is None or chosen[0].is_own:
+                continue
+            is_left = pick == COLLECTION and chosen[0].source != refs[0].source
+            if is_left or (
+                pick in (A, B) and not are_comparable(*map(after.series, chosen + after.refs(pick)))
+            ):
+                del picks[side.name]
+        return replace(
+            self.choices, picks=picks, pair_changes={} if pick == COLLECTION else self.choices.pair_changes
+        )
+
+    def restored(self, earlier: Choices, page: str, picks: Sequence[Pick]) -> Choices:
+        """The choices with one page's picks and views, and the settings, as they were earlier."""
+        now, names = self.choices, {pick.name for pick in picks}
+        collection = earlier.picks.get(COLLECTION.name, (Ref(COLLECTION.sample),))
+        if COLLECTION in picks and collection != self.refs(COLLECTION):
+            now = self.with_pick(COLLECTION, collection)
+        return replace(
+            earlier,
+            picks={name: refs for name, refs in now.picks.items() if name not in names}
+            | {name: refs for name, refs in earlier.picks.items() if name in names},
+            views={**now.views, page: earlier.views.get(page, {})},
+        )
 
     def _present(self, refs: Sequence[Ref], pick: Pick) -> tuple[Ref, ...]:
         found: list[Ref] = []

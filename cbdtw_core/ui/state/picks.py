@@ -1,7 +1,7 @@
 """What pages work on, and the record of all that a visitor has chosen."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from cbdtw_core.ui.state.sources import Ref
@@ -56,6 +56,17 @@ class Choices:
     changes: Mapping[str, Any] = field(default_factory=dict)
     pair_changes: Mapping[str, Any] = field(default_factory=dict)
     views: Mapping[str, Mapping[str, Texts]] = field(default_factory=dict)
+
+    def with_settings(self, changes: Mapping[str, Any], on_pair: bool) -> "Choices":
+        """A setting that the pair was opened with goes on holding for it alone, if it is changed on its page."""
+        own = {name: value for name, value in changes.items() if on_pair and name in self.pair_changes}
+        general = {name: value for name, value in changes.items() if name not in own}
+        left = {name: value for name, value in self.pair_changes.items() if name not in general}
+        return replace(self, changes={**self.changes, **general}, pair_changes=left | own)
+
+    def with_views(self, page: str, views: Mapping[str, Any]) -> "Choices":
+        chosen = {**self.views.get(page, {}), **{name: as_texts(each) for name, each in views.items()}}
+        return replace(self, views={**self.views, page: chosen})
 
 
 def as_texts(value: Any) -> Texts:

@@ -128,19 +128,18 @@ class _Entries:
 def _source(entries: _Entries, saved: Mapping[str, Any]) -> Source:
     ReadOptions(**saved["options"])
     limits.check_count(saved["name"], len(saved["series"]))
-    added = tuple(
-        Series(
-            **{name: entries.array(each["arrays"][name]) for name in _ARRAYS if name in each["arrays"]},
-            **{name: each[name] for name in _FACTS} | {"name": str(each["name"])},
-            time_zone=_zone(each["time_zone"]),
-        )
-        for each in saved["series"]
-    )
+    added = tuple(_series(entries, each) for each in saved["series"])
     files = tuple(File(str(each["name"]), entries.read(each["entry"])) for each in saved["files"])
     if not saved["id"].startswith("own-") or not (files or added):
         raise ValueError(saved["id"])
     source = Source(saved["id"], str(saved["name"]), files, saved["options"], added=added)
     return replace(source, as_collection=bool(saved["collection"]), is_renamed=bool(saved["renamed"]))
+
+
+def _series(entries: _Entries, saved: Mapping[str, Any]) -> Series:
+    fields: dict[str, Any] = {name: saved[name] for name in _FACTS} | {"name": str(saved["name"])}
+    fields |= {name: entries.array(saved["arrays"][name]) for name in _ARRAYS if name in saved["arrays"]}
+    return Series(**fields, time_zone=_zone(saved["time_zone"]))
 
 
 def _choices(index: Mapping[str, Any]) -> Choices:

@@ -135,7 +135,7 @@ class Source:
     @property
     def saved_as(self) -> str:
         """The name of the file that the shelf saves it in."""
-        return f"{file_name(self.name)}.zip"
+        return f"{file_name(self.name.removesuffix('.zip'))}.zip"
 
     def origin(self, series: Series | None = None) -> Origin:
         """How code would load it, or one member of it."""

@@ -14,19 +14,23 @@ SERVER_BYTES = int(os.environ.get("CBDTW_MEMORY_MB", 4096)) * 2**20
 REST_SECONDS = 10
 """After so long away, a visitor holds only their files and choices. A reload is back sooner."""
 KEEP_HOURS = 24
+_LULL_SECONDS = 3
 
 
 @dataclass
 class _Visitor:
+    """`seen` is when the tab was last there, and `acted` when it last ran a page whose results are unweighed."""
+
     workspace: Workspace
     session: str
     seen: float
+    acted: float | None
     is_resting: bool = False
-    is_weighed: bool = False
 
 
 class Visitors:
-    """
+    """Hands out the workspaces, and keeps them within the server's memory.
+
     Args:
         is_connected: whether a session's tab is still there.
         close: lets go of a session whose tab is not.
@@ -59,7 +63,7 @@ class Visitors:
                     known.workspace.copy() if known else Workspace(),
                 )
                 workspace.shelf.claim = self.claim
-            self._visitors[secret] = _Visitor(workspace, session, self._clock())
+            self._visitors[secret] = _Visitor(workspace, session, self._clock(), self._clock())
             return secret, workspace
 
     @property
@@ -74,24 +78,25 @@ class Visitors:
                 "or start the app with a larger CBDTW_MEMORY_MB."
             )
 
-    def sweep(self) -> bool:
-        """Stop the work of those who have left, and take back their memory. True if any came back."""
-        now, has_freed = self._clock(), False
+    def sweep(self) -> None:
+        """Stop the work of those who have left, and take back their memory."""
+        now = self._clock()
         with self._lock:
             for secret, visitor in list(self._visitors.items()):
                 if self._is_connected(visitor.session):
                     visitor.seen = now
+                    if visitor.acted is not None and now - visitor.acted > _LULL_SECONDS:
+                        visitor.workspace.results.reweigh()
+                        visitor.acted = None
                 elif now - visitor.seen > KEEP_HOURS * 3600:
                     del self._visitors[secret]
-                    has_freed = True
                 elif not visitor.is_resting:
                     visitor.workspace.jobs.clear()
                     if now - visitor.seen > REST_SECONDS:
                         self._close(visitor.session)
                         visitor.workspace.rest()
-                        visitor.is_resting = has_freed = True
+                        visitor.is_resting = True
             self._make_room(0)
-        return has_freed
 
     def _make_room(self, more: int) -> bool:
         with self._lock:

@@ -16,7 +16,7 @@ from cbdtw_core.pipeline.pieces import Pieces
 from cbdtw_core.pipeline.prepare import Preparation
 from cbdtw_core.pipeline.stages import unscaled_steps
 from cbdtw_core.ui.state.jobs import Jobs
-from cbdtw_core.ui.state.picking import Picking, are_comparable
+from cbdtw_core.ui.state.picking import Picking
 from cbdtw_core.ui.state.picks import COLLECTION, PAIR, A, B, Choices, Pick, Texts, as_texts, from_texts
 from cbdtw_core.ui.state.project import Project
 from cbdtw_core.ui.state.shelf import Shelf
@@ -127,7 +127,7 @@ class Workspace:
         """Fill a pick. What comes from no sample and is not on the shelf is put there."""
         refs = tuple(dict.fromkeys(map(self._ref, things)))
         if self.choices.picks.get(pick.name) != refs:
-            self.choices = replace(self.choices, picks=self._picks_with(pick, refs))
+            self.choices = self.picking.with_pick(pick, refs)
             self._forget("picks", pick)
 
     def add(self, pick: Pick, *things: Series | Dataset | Ref) -> None:
@@ -147,38 +147,13 @@ class Workspace:
 
     def restore(self, choices: Choices) -> None:
         """Return this page to some choices: its picks, its views and the settings."""
-        names, picks = {pick.name for pick in self.picks}, dict(self.choices.picks)
-        if COLLECTION in self.picks:
-            picks = self._picks_with(
-                COLLECTION, choices.picks.get(COLLECTION.name, (Ref(COLLECTION.sample),))
-            )
-        self.choices = Choices(
-            {name: refs for name, refs in picks.items() if name not in names}
-            | {name: refs for name, refs in choices.picks.items() if name in names},
-            choices.changes,
-            choices.pair_changes,
-            {**self.choices.views, self.page: choices.views.get(self.page, {})},
-        )
+        self.choices = self.picking.restored(choices, self.page, self.picks)
 
     def _ref(self, thing: Series | Dataset | Ref) -> Ref:
         if isinstance(thing, Ref):
             return thing
         source = self.source_of(thing) or self.shelf.keep(thing)
         return source.refs.get(thing, Ref(source.id)) if isinstance(thing, Series) else Ref(source.id)
-
-    def _picks_with(self, pick: Pick, refs: tuple[Ref, ...]) -> dict[str, tuple[Ref, ...]]:
-        """The picks with one changed. An A or B from a sample gives way where it no longer makes sense."""
-        picks = {**self.choices.picks, pick.name: refs}
-        after = Picking(self.shelf, replace(self.choices, picks=picks))
-        for side in {A, B} - {pick}:
-            if (chosen := after.chosen(side)) is None or chosen[0].is_own:
-                continue
-            is_left = pick == COLLECTION and chosen[0].source != refs[0].source
-            if is_left or (
-                pick in (A, B) and not are_comparable(*map(after.series, chosen + after.refs(pick)))
-            ):
-                del picks[side.name]
-        return picks
 
     # The shelf
 
@@ -201,8 +176,9 @@ class Workspace:
             return
         source = self.shelf[id]
         if source.last is not reading:
+            if source.good:
+                self.results.clear()
             source = self.shelf.settle(id, reading)
-            self.results.clear()
         pick = None if source.error else self.awaited.pop(id, None)
         if pick:
             self.add(pick, Ref(id))
@@ -286,14 +262,7 @@ class Workspace:
 
     def change(self, **changes: Any) -> None:
         checked = vars(self.settings.but(**changes))
-        general, pair = dict(self.choices.changes), dict(self.choices.pair_changes)
-        for name in changes:
-            if name in pair and A in self.picks:
-                pair[name] = checked[name]
-            else:
-                general[name] = checked[name]
-                pair.pop(name, None)
-        self.choices = replace(self.choices, changes=general, pair_changes=pair)
+        self.choices = self.choices.with_settings({name: checked[name] for name in changes}, A in self.picks)
         self._forget("settings")
 
     # Views
@@ -309,16 +278,14 @@ class Workspace:
         """
         self._asked[self.page, name] = as_texts(default), until
         texts = self.choices.views.get(self.page, {}).get(name)
-        return default if texts is None else from_texts(texts, default, among)
+        value = default if texts is None else from_texts(texts, default, among)
+        if among is not None and texts not in (None, as_texts(value)):
+            self.look(**{name: value})
+        return value
 
     def look(self, page: str | None = None, /, **views: Any) -> None:
         """Set some of a page's own choices; by default this page's."""
-        page = page or self.page
-        chosen = {
-            **self.choices.views.get(page, {}),
-            **{name: as_texts(each) for name, each in views.items()},
-        }
-        self.choices = replace(self.choices, views={**self.choices.views, page: chosen})
+        self.choices = self.choices.with_views(page or self.page, views)
 
     @property
     def views(self) -> dict[str, Texts | None]:
@@ -341,8 +308,7 @@ class Workspace:
             page: {name: texts for name, texts in chosen.items() if lasts(page, name)}
             for page, chosen in self.choices.views.items()
         }
-        pair_changes = {} if pick == COLLECTION else self.choices.pair_changes
-        self.choices = replace(self.choices, views=views, pair_changes=pair_changes)
+        self.choices = replace(self.choices, views=views)
 
     # The pair's fit
 

@@ -1,6 +1,10 @@
 // The tab keeps the secret of its workspace, which outlasts a reload and is in no address.
 export default function ({ data, setStateValue }) {
-  window.cbdtw ??= oneHistoryEntryAStep();
+  if (!window.cbdtw) {
+    window.cbdtw = {};
+    oneHistoryEntryAStep();
+    window.addEventListener("click", closeThePhonesMenu);
+  }
   // Where the browser refuses storage, the secret still outlasts a lost connection.
   try {
     window.cbdtw.held ??= JSON.parse(sessionStorage.getItem("cbdtw"));
@@ -23,5 +27,9 @@ function oneHistoryEntryAStep() {
     else history.replaceState(...entry);
     isNewStep = false;
   };
-  return {};
+}
+
+function closeThePhonesMenu({ target }) {
+  if (target.closest?.("[data-testid=stSidebarNavLink]"))
+    document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
 }

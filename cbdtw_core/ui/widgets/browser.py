@@ -19,7 +19,7 @@ def _source(name: str) -> str:
     return (STATIC / name).read_text(encoding="utf-8")
 
 
-def pad(sheet: int, strokes: list[Any], store: Callable[[list[Any]], object]) -> None:
+def pad(sheet: int, strokes: list[Any], store: Callable[[list[Any]], None]) -> None:
     """The drawing pad, which opens with these strokes and hands any change to `store`."""
     key = f"pad_{sheet}"
     component = st.components.v2.component("pad", html=_PAD, css=_source("pad.css"), js=_source("pad.js"))

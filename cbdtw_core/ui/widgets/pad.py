@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
 import streamlit as st
 
@@ -39,7 +40,9 @@ def drawing_pad(workspace: Workspace, picks: Sequence[Pick] = (A, B, COLLECTION)
     def collect(into: str) -> None:
         writer = st.session_state.writer.strip() or "Me"
         if drawing is not None and sheet == workspace.sheet:
-            signed = replace(drawing, name=f"{file_name(writer)} {sheet}", label=writer, writer=writer)
+            taken = {each.name.rpartition("/")[2] for source in workspace.shelf for each in source.refs}
+            name = next(name for k in count(1) if (name := f"{file_name(writer)} {k}") not in taken)
+            signed = replace(drawing, name=name, label=writer, writer=writer)
             with show.noticed(workspace):
                 workspace.use(COLLECTION, workspace.collect([signed], into))
                 workspace.turn_sheet(sheet)

@@ -9,7 +9,7 @@ from cbdtw_core.data.options import OPTIONS, ROLES, Option, worded_for
 from cbdtw_core.data.readers.previews import Preview, preview
 from cbdtw_core.data.samples import SAMPLES
 from cbdtw_core.ui.state.picks import COLLECTION
-from cbdtw_core.ui.state.sources import Ref, Source, sample_source
+from cbdtw_core.ui.state.sources import File, Ref, Source, sample_source
 from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.widgets import show, sources, work
 from cbdtw_core.ui.widgets.binding import bound
@@ -22,43 +22,52 @@ def catch_up(workspace: Workspace) -> None:
     """Read what has been brought and not yet read. The page waits for that."""
     for source in workspace.shelf:
         if source.is_unread:
-            key, name = ("reading", source.id, repr(source.options)), f"Reading {source.name}"
-            if (job := workspace.jobs[name]) and job.is_cancelled:
-                workspace.jobs.drop(name)
-                workspace.settle(source.id, source.unfinished())
-            else:
-                reading = work.needed(workspace, key, name, lambda _, each=source: each.read(), keep=False)
-                workspace.settle(source.id, reading)
-                workspace.jobs.drop(name)
+            _read(workspace, source)
+
+
+def _read(workspace: Workspace, source: Source) -> None:
+    key, name = ("reading", source.id, repr(source.options)), f"Reading {source.name}"
+    if (job := workspace.jobs[name]) and job.is_cancelled:
+        reading = source.unfinished()
+    else:
+        reading = work.needed(workspace, key, name, lambda _: source.read(), keep=False)
+    workspace.settle(source.id, reading)
+    workspace.jobs.drop(name)
 
 
 def fetch_samples(workspace: Workspace) -> None:
     """Load the samples that the page needs. One that is not on this computer is only downloaded on request."""
     for name in workspace.missing:
-        sample = SAMPLES[name]
         with st.container(border=True), show.errors():
-            st.markdown(f"**{sample.title}**. {sample.description}")
-            if not sample.is_available:
-                st.markdown(
-                    f"It is not on this computer yet. **Download** fetches it once from `{sample.url}`. "
-                    "If you have that file, upload it as a collection instead."
-                )
-            st.caption(sample.credit)
-            with st.container(horizontal=True):
-                if not sample.is_available:
-                    help = "Fetch it into your cache folder."
-                    st.button("Download", None, help, _download, [workspace, name], type="primary")
-                st.button("Do without it", None, "Go on with other data.", _do_without, [workspace, name])
-            if sample.is_available or st.session_state.get("downloading") == name:
-                work.needed(
-                    workspace,
-                    ("sample", name),
-                    sample.title,
-                    lambda _, each=name: sample_source(each),
-                    keep=False,
-                )
-                st.rerun()
+            _fetch(workspace, name)
+            st.rerun()
         raise show.Unfinished
+
+
+def _fetch(workspace: Workspace, name: str) -> None:
+    sample = SAMPLES[name]
+    st.markdown(f"**{sample.title}**. {sample.description}")
+    if not sample.is_available:
+        st.markdown(
+            f"It is not on this computer yet. **Download** fetches it once from `{sample.url}`. "
+            "If you have that file, upload it instead."
+        )
+    st.caption(sample.credit)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not sample.is_available:
+            help = "Fetch it into your cache folder."
+            st.button("Download", None, help, _download, [workspace, name], type="primary")
+        st.button("Do without it", None, "Go on with other data.", _do_without, [workspace, name])
+        with st.container(width=190, key="labelled_upload"):
+            sources.uploader("Upload it instead", False, lambda files: _replace(workspace, name, files))
+    if not sample.is_available and st.session_state.get("downloading") != name:
+        raise show.Unfinished
+    work.needed(workspace, ("sample", name), sample.title, lambda _: sample_source(name), keep=False)
+
+
+def _replace(workspace: Workspace, name: str, files: list[File]) -> None:
+    _do_without(workspace, name)
+    workspace.bring(files, workspace.picks[0])
 
 
 def _download(workspace: Workspace, name: str) -> None:
@@ -129,17 +138,13 @@ def _one_or_all(workspace: Workspace, source: Source, seen: Preview) -> None:
     """The other things that a file of several series may have been meant as."""
     holders = [pick for pick in workspace.picks if pick.kind == "series" and workspace.source(pick) is source]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for pick in holders[:1]:
-            st.selectbox(
-                f"The one to use as {pick.noun}",
-                list(source.members),
-                width=260,
-                **bound(
-                    "inspected_member",
-                    workspace.picking.refs(pick)[0].member,
-                    lambda name, pick=pick: workspace.use(pick, Ref(source.id, name)),
-                ),
+        if holders:
+            pick = holders[0]
+            current = workspace.picking.refs(pick)[0].member
+            chosen = bound(
+                "inspected_member", current, lambda name: workspace.use(pick, Ref(source.id, name))
             )
+            st.selectbox(f"The one to use as {pick.noun}", [*source.members], width=260, **chosen)
         if workspace.source(COLLECTION) is not source:
             help = "Compare its series with each other."
             st.button("Use all as the collection", None, help, workspace.use, [COLLECTION, Ref(source.id)])
