@@ -7,32 +7,32 @@ from typing import Any
 
 import cbdtw_core as cb
 from cbdtw_core.base.errors import UnknownColumns
+from cbdtw_core.data.options import OPTIONS, ROLES, worded_for
 from cbdtw_core.data.samples import SAMPLES
-from cbdtw_core.data.series import ROLES
 
 COLLECTION = f"a file, a folder, an archive, or a sample: {', '.join(SAMPLES)}"
 
 
 def add(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading files")
-    help = f"what a table's column is: {', '.join(ROLES)}. May be repeated"
-    group.add_argument("--role", metavar="COLUMN=ROLE", action="append", default=[], help=help)
+    roles, *others = OPTIONS.values()
+    help = f"{roles.help}: {', '.join(ROLES)}. May be repeated"
+    group.add_argument(roles.flag, metavar="COLUMN=ROLE", action="append", default=[], help=help)
     group.add_argument("--transpose", action="store_true", help="the tables have one row a channel")
-    group.add_argument("--decimal", choices=".,", metavar="MARK", help="the decimal mark, . or ,")
-    group.add_argument(
-        "--header", action=BooleanOptionalAction, help="whether the first row names the columns"
-    )
-    group.add_argument(
-        "--sheet", metavar="NAME", help="the sheet of a workbook, or the variable of an array file"
-    )
+    for option in others:
+        if True in option.values:
+            group.add_argument(option.flag, action=BooleanOptionalAction, help=option.help)
+        else:
+            group.add_argument(option.flag, help=option.help)
 
 
+@worded_for("command")
 def read(options: Namespace, *inputs: tuple[Callable[..., Any], str]) -> list[Any]:
     """Read each path with its reader. A role needs its column in only one of them."""
     if bad := [text for text in options.role if "=" not in text]:
         raise cb.InputError(f"--role {bad[0]} names no role. Write it as COLUMN=ROLE.")
     roles = dict(text.rsplit("=", 1) for text in options.role)
-    others = {name: getattr(options, name) for name in ("transpose", "decimal", "header", "sheet")}
+    others = {name: getattr(options, name) for name in ("transpose", *OPTIONS) if name != "roles"}
     found, unmatched = [], set(roles)
     for reader, path in inputs:
         try:
@@ -47,9 +47,9 @@ def read(options: Namespace, *inputs: tuple[Callable[..., Any], str]) -> list[An
     return found
 
 
-def collection(name: str, **reading: Any) -> cb.Dataset:
-    if name not in cb.SAMPLES or Path(name).exists():
+def collection(name: str, **reading: Any) -> "cb.Dataset":
+    if name not in SAMPLES or Path(name).exists():
         return cb.read_dataset(name, **reading)
-    if reading["roles"] or reading["transpose"]:
-        return cb.read_dataset(cb.SAMPLES[name].path, **reading)
+    if any(reading.values()):
+        return cb.read_dataset(SAMPLES[name].path, **reading)
     return cb.load_sample(name)

@@ -1,16 +1,22 @@
 """A collection of series, and the conversion of what callers pass into one."""
 
 import os
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
 from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.data import shapes
+from cbdtw_core.data.options import OPTIONS, Question, ReadOptions
 from cbdtw_core.data.series import Series, label_text
+from cbdtw_core.data.tables import frames
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SeriesLike = Any
 """A Series, a samples × channels array or a DataFrame."""
@@ -18,7 +24,7 @@ SeriesLike = Any
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset(Sequence[Series]):
-    """A sequence of Series.
+    """A sequence of Series. A slice, a list of positions or a mask picks a part of it.
 
     Attributes:
         series: the members, in order.
@@ -34,38 +40,69 @@ class Dataset(Sequence[Series]):
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        items = _items(self.series)
-        if not items:
+        members, notes = _members(self.series, ReadOptions())
+        if not members:
             raise InputError(f"There are no series in {self.name}. Give at least one.")
-        limits.check_count(self.name, len(items))
-        members = tuple(as_series(item, f"series {number}") for number, item in enumerate(items, 1))
-        object.__setattr__(self, "series", members)
+        limits.check_count(self.name, len(members))
+        vars(self).update(series=members, notes=(*self.notes, *notes))
 
     @classmethod
-    def from_arrays(cls, arrays: Iterable[SeriesLike], labels: Iterable[object] | None = None) -> "Dataset":
-        """Collect samples × channels arrays. Labels become text; None and NaN mean no label."""
-        data = cls(_items(arrays), notes=_axis_notes(arrays))
-        if labels is None:
-            return data
-        given = list(np.asarray(labels) if _is_frame(labels) else labels)
-        if len(given) != len(data):
-            raise InputError(f"There are {len(data)} series but {len(given)} labels. Give one label each.")
-        pairs = zip(data, map(label_text, given), strict=True)
-        return replace(data, series=tuple(replace(member, label=text) for member, text in pairs))
+    def from_arrays(
+        cls,
+        arrays: Iterable[SeriesLike],
+        labels: Iterable[object] | None = None,
+        *,
+        layout: str | None = None,
+        padded: bool | None = None,
+        channels: int | None = None,
+    ) -> "Dataset":
+        """Collect series from a list, an array or a DataFrame, by the rules for files.
+
+        Args:
+            arrays: a list of series; an array of three axes, in our order or aeon's; an array or a wide
+                DataFrame with one series a row; or a long DataFrame with an id column.
+            labels: one for each series. They become text; None and NaN mean no label.
+            layout: the axes in order, such as "series,channels,samples", where the shape leaves doubt.
+            padded: whether zeros at the ends are padding, where the values leave doubt.
+            channels: how many channels each series has, if that is known. It also settles the layout.
+        """
+        given = None if labels is None else list(np.asarray(labels) if frames.is_frame(labels) else labels)
+        count = None if given is None else len(given)
+        members, notes = _members(arrays, ReadOptions(layout=layout, padded=padded), count, channels)
+        if given is not None:
+            if count != len(members):
+                raise InputError(f"There are {len(members)} series but {count} labels. Give one label each.")
+            pairs = zip(members, map(label_text, given), strict=True)
+            members = tuple(each if each.label == text else replace(each, label=text) for each, text in pairs)
+        return cls(members, notes=notes)
 
     @property
     def labels(self) -> tuple[str | None, ...]:
         """Each series' label, or None where it has none."""
         return tuple(member.label for member in self.series)
 
+    def to_frame(self) -> "pd.DataFrame":
+        """One long table: a row for each sample, with its series' id and label. It reads back as a collection."""
+        import pandas as pd
+
+        parts = [member.to_frame() for member in self]
+        frame = pd.concat(parts).reset_index(drop=parts[0].index.name is None)
+        lengths = [len(member) for member in self]
+        if any(label is not None for label in self.labels):
+            frame.insert(0, "label", np.repeat(np.array(self.labels, object), lengths), allow_duplicates=True)
+        frame.insert(0, "id", np.repeat([member.name for member in self], lengths), allow_duplicates=True)
+        return frame
+
     @overload
     def __getitem__(self, position: int) -> Series: ...
     @overload
-    def __getitem__(self, position: slice) -> "Dataset": ...
-    def __getitem__(self, position: int | slice) -> "Series | Dataset":
+    def __getitem__(self, position: slice | Sequence[int] | np.ndarray) -> "Dataset": ...
+    def __getitem__(self, position: Any) -> "Series | Dataset":
         if isinstance(position, slice):
             return replace(self, series=self.series[position])
-        return self.series[position]
+        if np.ndim(position) == 0:
+            return self.series[position]
+        return replace(self, series=tuple(self.series[each] for each in np.arange(len(self))[position]))
 
     def __iter__(self) -> Iterator[Series]:
         return iter(self.series)
@@ -77,30 +114,44 @@ class Dataset(Sequence[Series]):
         return f"<Dataset {self.name!r}: {len(self)} series in {len(set(self.labels) - {None})} classes>"
 
 
-def as_series(item: SeriesLike, name: str = "series") -> Series:
-    """The Series that an array or a DataFrame stands for."""
+def as_series(item: SeriesLike, name: str = "series", channels: int | None = None) -> Series:
+    """The Series that an array or a DataFrame stands for. `channels` is their count, if that is known."""
     if isinstance(item, Series):
         return item
-    if not _is_frame(item):
-        values: Any = list(item) if isinstance(item, Iterator) else item
-        return Series(values, name=name)
-    members = _from_frame(item, name)
-    if len(members) > 1:
+    if frames.is_frame(item):
+        with _frame_remedies():
+            members = frames.from_frame(item, name)
+        if len(members) > 1:
+            raise InputError(
+                f"{name} holds {len(members)} series. "
+                "Pass the rows of one of them, or use the table as a collection."
+            )
+        return members[0]
+    if frames.is_pandas(item, "Series") and item.index.dtype.kind in "Mm":
+        return Series(item.to_numpy(float, na_value=np.nan), name=name, time=item.index)
+    item = list(item) if isinstance(item, Iterator) else item
+    if (array := _numbers(item)) is None or array.ndim != 2:
+        return Series(item, name=name)
+    try:
+        [values], notes = shapes.oriented([array], name, ReadOptions(), channels)
+    except Question:
         raise InputError(
-            f"{name} holds {len(members)} series, told apart by an id column. "
-            "Pass the rows of one of them, or use the table as a collection."
-        )
-    return members[0]
+            f"{name} holds {len(array)} × {array.shape[1]} values, and either axis may be time. "
+            "Pass cb.Series(array) if each row is a sample, or cb.Series(array.T) if each is a channel."
+        ) from None
+    return Series(values, name=name, notes=notes)
 
 
-def as_dataset(items: Iterable[SeriesLike]) -> Dataset:
-    """The Dataset that a list of series, or one long DataFrame with an id column, stands for."""
-    return items if isinstance(items, Dataset) else Dataset.from_arrays(items)
+def as_dataset(items: Iterable[SeriesLike], channels: int | None = None) -> Dataset:
+    """The Dataset that `Dataset.from_arrays` makes of these, unless they are one."""
+    return items if isinstance(items, Dataset) else Dataset.from_arrays(items, channels=channels)
 
 
-def _items(collection: Any) -> tuple[SeriesLike, ...]:
-    if _is_frame(collection):
-        return tuple(_from_frame(collection, "the table"))
+def _members(
+    collection: Any, options: ReadOptions, count: int | None = None, channels: int | None = None
+) -> tuple[tuple[Series, ...], tuple[str, ...]]:
+    """The series of a collection, and what was assumed of them. `count` is how many labels it has."""
+    notes: tuple[str, ...] = ()
     if isinstance(collection, str | os.PathLike):
         raise InputError(
             f"{collection} is a name, not a collection. Open it with read_dataset or load_sample first."
@@ -109,28 +160,55 @@ def _items(collection: Any) -> tuple[SeriesLike, ...]:
         raise InputError(
             f"A {type(collection).__name__} is not a collection. Give a list of series, even of just one."
         )
-    return tuple(collection)
+    if frames.is_frame(collection):
+        with _frame_remedies():
+            return tuple(frames.as_collection(collection, "the table", options, count)), ()
+    if isinstance(collection, np.ndarray) and collection.dtype != object and collection.ndim > 1:
+        if collection.ndim == 2 and not options.axes:
+            notes = (
+                "Each row of the array was taken for a series of one channel. Put one series in a list.",
+            )
+        collection = shapes.stacked(collection, "The array", options)
+    items = list(collection)
+    limits.check_count("the collection", len(items))
+    arrays = [array for item in items if (array := _numbers(item)) is not None]
+    if not arrays or len(arrays) < len(items) or {array.ndim for array in arrays} not in ({1}, {2}):
+        return tuple(
+            as_series(item, f"series {number}", channels) for number, item in enumerate(items, 1)
+        ), notes
+    if arrays[0].ndim == 2:
+        try:
+            arrays, assumed = shapes.oriented(arrays, "The collection", options, channels)
+        except Question as question:
+            raise InputError(f"{question} That is a keyword of cb.Dataset.from_arrays.") from None
+        notes += assumed
+    arrays, padding = shapes.unpadded(arrays, options.padded)
+    return tuple(
+        Series(array, name=f"series {number}") for number, array in enumerate(arrays, 1)
+    ), notes + padding
 
 
-def _axis_notes(arrays: object) -> tuple[str, ...]:
-    """How one array was read, where its shape suggests that something else was meant."""
-    shape: tuple[int, ...] = arrays.shape if isinstance(arrays, np.ndarray) else ()
-    if len(shape) == 2:
-        return ("Each row of the array was taken for a series of one channel. Put one series in a list.",)
-    if len(shape) == 3 and shape[2] > shape[1]:
-        return (
-            f"The array was taken for series of {shape[1]} samples and {shape[2]} channels. "
-            "If it is the other way round, swap its last two axes.",
-        )
-    return ()
+@contextmanager
+def _frame_remedies() -> Iterator[None]:
+    """Say where the options go that a message about a DataFrame names."""
+    try:
+        yield
+    except InputError as error:
+        if not any(f"{keyword}=" in str(error) for keyword in OPTIONS):
+            raise
+        raise InputError(
+            f"{error} cb.read_series and cb.read_dataset take a DataFrame with these keywords."
+        ) from None
 
 
-def _is_frame(item: object) -> bool:
-    # Whoever holds a DataFrame has imported pandas; nobody else has to wait for it.
-    return isinstance(item, getattr(sys.modules.get("pandas"), "DataFrame", ()))
-
-
-def _from_frame(frame: Any, name: str) -> list[Series]:
-    from cbdtw_core.data.tables import from_frame
-
-    return from_frame(frame, name)
+def _numbers(item: SeriesLike) -> np.ndarray | None:
+    """An array or nested lists as an array of real numbers; None for anything else."""
+    if not isinstance(item, np.ndarray | list | tuple):
+        return None
+    try:
+        array = np.asanyarray(item)
+    except ValueError:
+        return None
+    if array.dtype.kind not in "biuf":
+        return None
+    return np.ma.filled(array.astype(float), np.nan) if np.ma.isMaskedArray(array) else array

@@ -1,50 +1,59 @@
 """Public archives, fetched on request into the user's cache."""
 
-import os
+import io
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
-from platformdirs import user_cache_path
+import pooch
 
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.data.dataset import Dataset
+from cbdtw_core.data.readers.files import Source
 from cbdtw_core.data.readers.reading import read_dataset
 
 _TIMEOUT_SECONDS = 30
 
 
-def cache_folder() -> Path:
-    """Where downloads are kept: CBDTW_CACHE, or the system's place for caches."""
-    return Path(os.environ.get("CBDTW_CACHE") or user_cache_path("cbdtw"))
-
-
 def fetch(url: str, path: Path, count: int) -> Dataset:
     """The archive at `path`, downloaded from `url` if it is absent. Only a complete one enters the cache."""
+    fresh = []
+
+    def download(url: str, temporary: str, _: Any) -> None:
+        received = _Download()
+        received.name = path.name
+        pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS, chunk_size=2**16)(url, received, None)
+        fresh.append(_checked(received, count))
+        Path(temporary).write_bytes(received.getbuffer())
+
     try:
-        return _checked(path, count) if path.is_file() else _download(url, path, count)
+        pooch.retrieve(url, None, path.name, path.parent, downloader=download)
+        return fresh[0] if fresh else _checked(path, count)
     except (OSError, InputError) as error:
-        reason = str(error).split(". ")[0] if isinstance(error, InputError) else type(error).__name__
         raise InputError(
-            f"{path.name} could not be fetched ({reason}). Get it from {url} and open it as a collection, "
-            f"or save it as {path}."
+            f"{path.name} could not be fetched ({_reason(error)}). Get it from {url} in a browser, or from "
+            f"any mirror, and open it as a collection; saved as {path}, it also loads by name."
         ) from error
 
 
-def _download(url: str, path: Path, count: int) -> Dataset:
-    import pooch
+class _Download(io.BytesIO):
+    """Bytes as they arrive, between which the work can be cancelled."""
 
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent) as folder:
-        download = Path(folder, path.name)
-        pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)(url, str(download), None)
-        data = _checked(download, count)
-        download.replace(path)
-    return data
+    def write(self, chunk: Any) -> int:
+        checkpoint()
+        return super().write(chunk)
 
 
-def _checked(path: Path, count: int) -> Dataset:
+def _reason(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error).split(". ")[0]
+    response = getattr(error, "response", None)
+    return type(error).__name__ if response is None else f"the server answered {response.status_code}"
+
+
+def _checked(source: Source, count: int) -> Dataset:
     # The publishers give no checksum, so the contents are the check.
-    data = read_dataset(path)
+    data = read_dataset(source)
     if len(data) != count:
         raise InputError(f"it holds {len(data):,} series, not {count:,}")
     return data

@@ -46,11 +46,15 @@ _LAYOUTS = {
 } | {",".join(axes): " × ".join(axes) for axes in permutations(("series", "samples", "channels"))}
 _OPTIONS = (
     Option("roles", "--role", "Role", "what a table's column is", {role: role for role in ROLES}),
-    Option("layout", "--layout", "Layout", "what the rows, the columns and any third axis are", _LAYOUTS),
-    Option("header", "--header", "Header", "whether the first row names the columns", _YES_OR_NO),
     Option(
-        "decimal", "--decimal", "Decimal mark", "the mark before the decimals", {".": "Point", ",": "Comma"}
+        "layout",
+        "--layout",
+        "Layout",
+        "the axes in order, such as series,samples for one series a row",
+        _LAYOUTS,
     ),
+    Option("header", "--header", "Header", "whether the first row names the columns", _YES_OR_NO),
+    Option("decimal", "--decimal", "Decimal mark", "the decimal mark, . or ,", {".": "Point", ",": "Comma"}),
     Option("dayfirst", "--dayfirst", "Day first", "whether 01/02/2024 is in February", _YES_OR_NO),
     Option("encoding", "--encoding", "Encoding", "the encoding of text that is not Unicode, such as cp1250"),
     Option("sheet", "--sheet", "Sheet", "the sheet of a workbook, or the variable of an array file"),
@@ -79,7 +83,7 @@ class ReadOptions:
             chosen = self.roles.values() if option.keyword == "roles" else [getattr(self, option.keyword)]
             for value in chosen:
                 if option.values and value not in (None, *option.values):
-                    choices = ", ".join(map(repr, option.values))
+                    choices = ", ".join(map(str if option.keyword == "roles" else repr, option.values))
                     raise InputError(f"{named(option.keyword)} cannot be {value!r}. Choose among {choices}.")
         try:
             b"  ".decode(self.encoding or "utf-8", "ignore")
@@ -99,6 +103,11 @@ class Question(InputError):
     """Input with several readings. `option` is the keyword that settles it."""
 
     option = ""
+
+    @property
+    def concerns_all(self) -> bool:
+        """Whether the answer is a convention, which holds for every file or sheet of a collection."""
+        return self.option in ("decimal", "dayfirst")
 
 
 def ask(cause: str, keyword: str, answers: Mapping[Any, str]) -> Question:

@@ -1,15 +1,19 @@
 """Collections that load by name: those in sample_data, and two public ones that are downloaded on request."""
 
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_cache_path
 
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.base.paths import BUNDLE
-from cbdtw_core.data import downloads
-from cbdtw_core.data.dataset import Dataset
-from cbdtw_core.data.readers.reading import read_dataset
+
+if TYPE_CHECKING:
+    from cbdtw_core.data.dataset import Dataset
 
 FOLDER = BUNDLE / "sample_data"
 
@@ -43,7 +47,8 @@ class Sample:
     @property
     def path(self) -> Path:
         """Where its file is, or will be once it is downloaded."""
-        return (FOLDER if self.url is None else downloads.cache_folder()) / self.file
+        cache = Path(os.environ.get("CBDTW_CACHE") or user_cache_path("cbdtw"))
+        return (FOLDER if self.url is None else cache) / self.file
 
     @property
     def is_available(self) -> bool:
@@ -74,6 +79,17 @@ _SAMPLES = (
         pair=("ABCD-1", "ABCD-2"),
         file="process.csv.gz",
         count=48,
+    ),
+    Sample(
+        "plant",
+        "Synthetic plant log",
+        "Two synthetic weeks of a pump's five sensors, a row a minute. It passes through nine regimes, "
+        "and now and then its filter is flushed or it surges.",
+        _SYNTHETIC,
+        settings={},
+        pair=("plant", "plant"),
+        file="plant.csv.gz",
+        count=1,
     ),
     Sample(
         "watch",
@@ -113,7 +129,7 @@ _SAMPLES = (
         "No licence is stated.",
         settings={},
         pair=("U1S1", "U1S2"),
-        url="http://www.cse.ust.hk/svc2004/Task2.zip",
+        url="https://cse.hkust.edu.hk/svc2004/Task2.zip",
         file="Task2.zip",
         count=1600,
     ),
@@ -132,7 +148,7 @@ _SAMPLES = (
 SAMPLES = {sample.name: sample for sample in _SAMPLES}
 
 
-def load_sample(name: str) -> Dataset:
+def load_sample(name: str) -> "Dataset":
     """The collection of that name in `SAMPLES`, downloaded first if it is neither bundled nor cached.
 
     >>> load_sample("signatures")
@@ -141,13 +157,17 @@ def load_sample(name: str) -> Dataset:
     if name not in SAMPLES:
         raise InputError(f"There is no sample called {name}. Choose among {', '.join(SAMPLES)}.")
     sample = SAMPLES[name]
-    if sample.url is None:
-        # The layout of a bundled file is no news to whoever picks it by name.
-        members = tuple(
-            replace(member, notes=()) if member.notes else member for member in read_dataset(sample.path)
-        )
-        return Dataset(members, sample.title)
-    return replace(downloads.fetch(sample.url, sample.path, sample.count), name=sample.title)
+    # The command lists the samples in its help, which need not wait for the readers.
+    if sample.url is not None:
+        from cbdtw_core.data.downloads import fetch
+
+        return replace(fetch(sample.url, sample.path, sample.count), name=sample.title)
+    from cbdtw_core.data.readers import read_dataset
+
+    # The layout of a bundled file is no news to whoever picks it by name.
+    data = read_dataset(sample.path)
+    members = tuple(replace(member, notes=()) if member.notes else member for member in data)
+    return replace(data, series=members, name=sample.title, notes=())
 
 
 def process_changes() -> dict[str, tuple[int, ...]]:

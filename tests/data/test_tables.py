@@ -4,6 +4,8 @@ import pytest
 
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data.dataset import as_dataset, as_series
+from cbdtw_core.data.options import ReadOptions
+from cbdtw_core.data.readers import read_series
 from cbdtw_core.data.tables import from_frame
 
 COUNT = np.arange(12)
@@ -51,7 +53,7 @@ def test_a_role_needs_both_the_name_and_the_values(name, cells, role):
 
 def test_a_chosen_role_wins():
     [series] = from_frame(
-        pd.DataFrame({"anomaly": BITS, "x": COUNT}), "table", {"anomaly": "channel", "x": "time"}
+        pd.DataFrame({"anomaly": BITS, "x": COUNT}), "table", ReadOptions({"anomaly": "channel", "x": "time"})
     )
     assert (series.channels, series.time.tolist()) == (("anomaly",), COUNT.tolist())
 
@@ -81,9 +83,13 @@ def test_newest_first_is_reversed():
 
 
 def test_dates_with_two_readings_are_not_guessed():
-    series = as_series(pd.DataFrame({"date": ["01/02/2024", "01/03/2024", "01/04/2024"], "x": [3, 2, 1]}))
-    assert series.time is None
-    assert "no single reading" in series.notes[-1]
+    frame = pd.DataFrame({"date": ["01/02/2024", "01/03/2024", "01/04/2024"], "x": [3, 2, 1]})
+    with pytest.raises(InputError, match=r"dayfirst=True.*cb\.read_series"):
+        as_series(frame)
+    assert [read_series(frame, dayfirst=first).when(0) for first in (True, False)] == [
+        "2024-02-01",
+        "2024-01-02",
+    ]
 
 
 def test_a_date_column_and_a_clock_column_make_one_time():

@@ -1,15 +1,15 @@
 """AUSLAN .tsd files: two gloves, eleven measurements each, no header."""
 
+from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File
 from cbdtw_core.data.readers.numbers import number_rows
-from cbdtw_core.data.readers.options import Choices
 from cbdtw_core.data.series import Series
 
 _GLOVE = ("x", "y", "z", "roll", "pitch", "yaw", "thumb", "forefinger", "middle", "ring", "little")
 CHANNELS = tuple(f"{hand} {part}" for hand in ("left", "right") for part in _GLOVE)
 
 
-def read(file: File, choices: Choices) -> list[Series]:
+def read(file: File, options: ReadOptions) -> list[Series]:
     """The one recording in a .tsd file."""
     values = number_rows(file.text.split("\n"), file.name)
     return [Series(values, CHANNELS if values.shape[1] == len(CHANNELS) else (), file.name)]

@@ -5,12 +5,13 @@ import io
 import os
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import accumulate
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from bs4.dammit import UnicodeDammit
 
@@ -24,12 +25,25 @@ TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 ARCHIVES = (".zip", *TARS)
 
 
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+_CHUNK = 2**20
+
+
 @dataclass
 class File:
-    """A file whose bytes are fetched on first use, which must come before the next file is asked for."""
+    """A file whose bytes are fetched on first use.
+
+    Attributes:
+        path: what it is called, with its folders and archive.
+        open: gives its bytes, from the start.
+        encoding: that of its text, if the user named one.
+        assumed_encoding: the one that its text was read in for want of that, unless it is Unicode.
+    """
 
     path: PurePosixPath
-    fetch: Callable[[], bytes]
+    open: Opener
+    encoding: str | None = None
+    assumed_encoding: str | None = None
 
     @property
     def name(self) -> str:
@@ -41,16 +55,49 @@ class File:
 
     @cached_property
     def data(self) -> bytes:
-        if not (data := self.fetch()):
-            raise InputError(f"{self.name} is empty. Save or download it again.")
-        return data
+        if len(self._start) < _CHUNK:
+            return self._start
+        # The size is known before the memory is taken.
+        size = sum(map(len, self._chunks()))
+        with self.open() as stream:
+            return stream.read(size)
 
     @cached_property
     def text(self) -> str:
         """The contents with every line ending in a line feed."""
-        text = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        return self.opening if len(self._start) < _CHUNK else self._decode(self.data)
+
+    @cached_property
+    def opening(self) -> str:
+        """The first megabyte of the text."""
+        return self._decode(self._start)
+
+    def has_more_lines(self, most: int) -> bool:
+        """Whether the text has more lines than this, which is found without keeping them."""
+        ending = b"\n" if b"\n" in self._start else b"\r"
+        counts = accumulate(chunk.count(ending) for chunk in self._chunks())
+        return len(self._start) > min(most, _CHUNK - 1) and any(count > most for count in counts)
+
+    @cached_property
+    def _start(self) -> bytes:
+        with closing(self._chunks()) as chunks:
+            if not (start := next(chunks, b"")):
+                raise InputError(f"{self.name} is empty. Save or download it again.")
+        return start
+
+    def _chunks(self) -> Generator[bytes, None, None]:
+        with self.open() as stream:
+            size = 0
+            while chunk := stream.read(_CHUNK):
+                limits.check_unpacked(self.name, size := size + len(chunk))
+                yield chunk
+
+    def _decode(self, data: bytes) -> str:
+        decoded = UnicodeDammit(data, user_encodings=[self.encoding or "utf-8", "utf-8", "windows-1252"])
+        text, used = decoded.unicode_markup or "", decoded.original_encoding or ""
         if "\0" in text:
             raise InputError(f"{self.name} is binary, or text in an unknown encoding. Save it as UTF-8 text.")
+        self.assumed_encoding = None if used.startswith(("utf", (self.encoding or "utf").lower())) else used
         return io.StringIO(text, newline=None).read() if "\r" in text else text
 
 
@@ -80,20 +127,24 @@ def source_path(source: Source) -> PurePosixPath:
     return _portable(str(getattr(source, "name", "data")))
 
 
-def files_in(source: Source) -> Iterator[File]:
-    """The file itself, or the visible files of a folder or an archive."""
+@contextmanager
+def files_in(source: Source, encoding: str | None = None) -> Iterator[list[File]]:
+    """The file itself, or the visible files of a folder or an archive. None of them has been read yet."""
     path = source_path(source)
-    if not isinstance(source, str | os.PathLike):
-        yield from _unpack(path, source)
-        return
-    try:
-        if Path(source).expanduser().is_dir():
-            yield from _walk(Path(path))
-        else:
-            with Path(source).expanduser().open("rb") as stream:
-                yield from _unpack(path, stream)
-    except OSError as error:
-        raise InputError(f"{source} cannot be opened ({error.strerror}). Check the path.") from error
+    with ExitStack() as opened:
+        try:
+            if not isinstance(source, str | os.PathLike):
+                found = _unpack(path, source, opened, encoding)
+            elif (location := Path(source).expanduser()).is_dir():
+                found = _walk(location, path, encoding)
+            elif location.is_file() and not path.name.lower().endswith(ARCHIVES):
+                found = iter([(path, partial(location.open, "rb"))])
+            else:
+                found = _unpack(path, opened.enter_context(location.open("rb")), opened, encoding)
+            files = [_file(inner, opener, encoding) for inner, opener in found]
+        except OSError as error:
+            raise InputError(f"{source} cannot be opened ({error.strerror}). Check the path.") from error
+        yield files
 
 
 def is_hidden(path: PurePosixPath) -> bool:
@@ -103,56 +154,56 @@ def is_hidden(path: PurePosixPath) -> bool:
     )
 
 
-def _portable(name: str) -> PurePosixPath:
+def _portable(name: str, encoding: str | None = None) -> PurePosixPath:
+    """A path that can be shown and saved, though its bytes may not be UTF-8."""
+    if not name.isascii():
+        encodings = ["utf-8", encoding or "windows-1252", "latin-1"]
+        name = (
+            UnicodeDammit(name.encode("utf-8", "surrogateescape"), user_encodings=encodings).unicode_markup
+            or ""
+        )
     return PurePosixPath(name.replace("\\", "/"))
 
 
-def _walk(folder: Path) -> Iterator[File]:
-    for count, path in enumerate(folder.rglob("*"), 1):
-        limits.check_files(folder.name, count)
-        if path.is_file() and not is_hidden(PurePosixPath(path.relative_to(folder).as_posix())):
-            yield _file(_portable(str(path)), partial(_read_path, path))
+def _walk(folder: Path, path: PurePosixPath, encoding: str | None) -> Iterator[tuple[PurePosixPath, Opener]]:
+    for count, each in enumerate(folder.rglob("*"), 1):
+        limits.check_files(path.name, count)
+        if each.is_file() and not is_hidden(inner := _portable(str(each.relative_to(folder)), encoding)):
+            yield path / inner, partial(each.open, "rb")
 
 
-def _read_path(path: Path) -> bytes:
-    limits.check_unpacked(path.name, path.stat().st_size)
-    return path.read_bytes()
-
-
-def _unpack(path: PurePosixPath, stream: IO[bytes]) -> Iterator[File]:
+def _unpack(
+    path: PurePosixPath, stream: IO[bytes], opened: ExitStack, encoding: str | None
+) -> Iterator[tuple[PurePosixPath, Opener]]:
     # A pipe cannot be rewound; an upload must be, since the app reads it again when an option changes.
     if not stream.seekable():
-        stream = io.BytesIO(_read_within_limit(path.name, stream))
-    size = stream.seek(0, os.SEEK_END)
-    stream.seek(0)
+        stream = io.BytesIO(stream.read(limits.MAX_UNPACKED_BYTES + 1))
+
+    def rewound() -> AbstractContextManager[IO[bytes]]:
+        stream.seek(0)
+        return nullcontext(stream)
+
     if not path.name.lower().endswith(ARCHIVES):
-        limits.check_unpacked(path.name, size)
-        yield _file(path, stream.read)
+        yield path, rewound
         return
+    stream.seek(0)
     with parsing(path.name, "an archive"):
         members = _zip_members if path.suffix.lower() == ".zip" else _tar_members
-        for name, fetch in members(path.name, stream):
-            if not is_hidden(inner := _portable(name.lstrip("/"))):
-                yield File(path / inner, fetch)
+        for name, opener in members(path.name, stream, opened):
+            if not is_hidden(inner := _portable(name.lstrip("/"), encoding)):
+                yield path / inner, opener
 
 
-def _file(path: PurePosixPath, fetch: Callable[[], bytes]) -> File:
+def _file(path: PurePosixPath, opener: Opener, encoding: str | None) -> File:
     if path.suffix.lower() != ".gz" or path.name.lower().endswith(TARS):
-        return File(path, fetch)
-    return File(path.with_suffix(""), lambda: _gunzip(path.name, fetch()))
+        return File(path, opener, encoding)
+    return File(path.with_suffix(""), partial(_gunzipped, opener), encoding)
 
 
-def _gunzip(name: str, data: bytes) -> bytes:
-    with gzip.open(io.BytesIO(data)) as stream:
-        # Seeking unpacks without keeping, so the size is known before the memory is taken.
-        limits.check_unpacked(name, stream.seek(limits.MAX_UNPACKED_BYTES + 1))
-    return gzip.decompress(data)
-
-
-def _read_within_limit(name: str, stream: IO[bytes]) -> bytes:
-    data = stream.read(limits.MAX_UNPACKED_BYTES + 1)
-    limits.check_unpacked(name, len(data))
-    return data
+@contextmanager
+def _gunzipped(opener: Opener) -> Iterator[Any]:
+    with opener() as packed, gzip.open(packed) as stream:
+        yield stream
 
 
 def open_zip(name: str, stream: IO[bytes]) -> zipfile.ZipFile:
@@ -163,25 +214,18 @@ def open_zip(name: str, stream: IO[bytes]) -> zipfile.ZipFile:
     return archive
 
 
-def _zip_members(name: str, stream: IO[bytes]) -> Iterator[tuple[str, Callable[[], bytes]]]:
-    def read(member: zipfile.ZipInfo) -> bytes:
-        # Asking for the stated size keeps a member that understates it from filling the memory.
-        with archive.open(member) as opened:
-            return opened.read(member.file_size + 1)
-
-    with open_zip(name, stream) as archive:
-        for member in archive.infolist():
-            if not member.is_dir():
-                yield member.filename, partial(read, member)
+def _zip_members(name: str, stream: IO[bytes], opened: ExitStack) -> Iterator[tuple[str, Opener]]:
+    archive = opened.enter_context(open_zip(name, stream))
+    for member in archive.infolist():
+        if not member.is_dir():
+            yield member.filename, partial(archive.open, member)
 
 
-def _tar_members(name: str, stream: IO[bytes]) -> Iterator[tuple[str, Callable[[], bytes]]]:
-    with tarfile.open(fileobj=stream) as archive:
-        size = 0
-        for count, member in enumerate(archive, 1):
-            size += member.size
-            limits.check_files(name, count)
-            limits.check_unpacked(name, size)
-        for member in archive:
-            if member.isfile() and (opened := archive.extractfile(member)):
-                yield member.name, opened.read
+def _tar_members(name: str, stream: IO[bytes], opened: ExitStack) -> Iterator[tuple[str, Any]]:
+    archive, size = opened.enter_context(tarfile.open(fileobj=stream)), 0  # noqa: SIM115 (the stack closes it)
+    for count, member in enumerate(archive, 1):
+        size += member.size
+        limits.check_files(name, count)
+        limits.check_unpacked(name, size)
+        if member.isfile():
+            yield member.name, partial(archive.extractfile, member)

@@ -1,13 +1,16 @@
 """The one table of file formats. A new format is a row here, a module with its reader, and a test."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
+from typing import Any
 
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.data.options import ReadOptions, setting
 from cbdtw_core.data.readers.files import File, parsing
-from cbdtw_core.data.readers.options import Choices
 from cbdtw_core.data.readers.pen import looks_like_pen
 from cbdtw_core.data.series import Series
+from cbdtw_core.data.tables.members import noted
 
 
 @dataclass(frozen=True)
@@ -17,41 +20,67 @@ class Format:
     Attributes:
         title: what messages call it.
         extensions: in lower case.
-        reader: "module.function" in this package, imported on first use. It takes a File and Choices and
-            returns a list of Series, each named after the file or after its place in it.
+        module: the module of this package that reads it, imported on first use.
+        reader: its function of a File and ReadOptions that returns a list of Series, each named after the
+            file or after its place in it.
+        has_table: whether the module's `table`, with the same arguments, gives the file's columns.
+        has_parts: whether the module's `parts` lists a File's sheets or variables.
     """
 
     title: str
     extensions: tuple[str, ...]
-    reader: str
+    module: str
+    reader: str = "read"
+    has_table: bool = False
+    has_parts: bool = False
+
+    def function(self, name: str) -> Callable[..., Any]:
+        return getattr(import_module(f"{__package__}.{self.module}"), name)
 
 
-PEN = Format("a pen file", (".svc",), "pen.read")
-TEXT = Format("a table", (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".prn", ".asc"), "delimited.read")
+PEN = Format("a pen file", (".svc",), "pen")
+TEXT = Format(
+    "a table", (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".prn", ".asc"), "delimited", has_table=True
+)
 FORMATS = (
     PEN,
     TEXT,
-    Format("an AUSLAN recording", (".tsd",), "auslan.read"),
-    Format("a .ts file", (".ts",), "uea.read_ts"),
-    Format("an ARFF file", (".arff",), "uea.read_arff"),
-    Format("a workbook", (".xlsx", ".xlsm"), "workbook.read"),
-    Format("a Parquet file", (".parquet", ".pq"), "parquet.read"),
-    Format("a NumPy array", (".npy",), "arrays.read_npy"),
-    Format("a NumPy archive", (".npz",), "arrays.read_npz"),
-    Format("a MATLAB file", (".mat",), "arrays.read_mat"),
+    Format("signature_pad's strokes", (".json",), "ink", "read_json"),
+    Format("InkML", (".inkml",), "ink", "read_inkml"),
+    Format("an AUSLAN recording", (".tsd",), "auslan"),
+    Format("a .ts file", (".ts",), "uea"),
+    Format("an ARFF file", (".arff",), "arff"),
+    Format("a workbook", (".xlsx", ".xlsm", ".xls", ".ods"), "workbook", has_table=True, has_parts=True),
+    Format("a Parquet file", (".parquet", ".pq"), "parquet", has_table=True),
+    Format("a NumPy array", (".npy",), "arrays", "read_npy"),
+    Format("a NumPy archive", (".npz",), "arrays", "read_npz", has_parts=True),
+    Format("a MATLAB file", (".mat",), "matlab", has_parts=True),
 )
 BY_EXTENSION = {extension: format for format in FORMATS for extension in format.extensions}
 
 
-def read_file(file: File, choices: Choices) -> list[Series]:
-    """The series in one file. An unknown extension is taken for text."""
-    format = BY_EXTENSION.get(file.extension, TEXT)
-    if file.extension in (".xls", ".ods", ".numbers", ".json", ".pkl", ".pickle", ".h5", ".hdf5"):
+def format_of(file: File) -> Format:
+    """How a file is read. An unknown extension is taken for text."""
+    if file.extension in (".numbers", ".pkl", ".pickle", ".h5", ".hdf5"):
         raise InputError(f"{file.name} is in a format that is not read. Save it as .csv or .xlsx.")
+    format = BY_EXTENSION.get(file.extension, TEXT)
     with parsing(file.name, format.title):
-        format = PEN if format is TEXT and looks_like_pen(file) else format
-        module, function = format.reader.split(".")
-        members = getattr(import_module(f"{__package__}.{module}"), function)(file, choices)
+        if file.extension in (".xml", ".ink") and "<ink" in file.opening:
+            return BY_EXTENSION[".inkml"]
+        return PEN if format is TEXT and looks_like_pen(file) else format
+
+
+def read_file(file: File, options: ReadOptions) -> list[Series]:
+    """The series in one file."""
+    format = format_of(file)
+    with parsing(file.name, format.title):
+        members = format.function(format.reader)(file, options)
     if not members:
         raise InputError(f"{file.name} holds no series. Choose a file with numbers in it.")
-    return members
+    if not file.assumed_encoding:
+        return members
+    return noted(
+        members,
+        f"The text is not Unicode, and was read as {file.assumed_encoding}. If names look wrong, name its "
+        f"encoding: set {setting('encoding', 'cp1250')} for Central European, say, or cp1251 for Cyrillic.",
+    )

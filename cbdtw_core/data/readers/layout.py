@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.data.tables.cells import kind_of, to_number
+from cbdtw_core.data.options import Question, ask, setting
+from cbdtw_core.data.tables.cells import Kind, kind_of, to_number
 
 _UNIT = re.compile(
     r"|-|[(\[].*[)\]]|[^\s(\[]{0,4}[/°%²³^]\S{0,4}|[kmcµunMGh]?(m|s|g|V|A|W|N|Pa|Hz|K|T|J|l|L|bar|rad|Nm)|C|F|deg\w*|sec|min|h|rpm"
@@ -28,6 +30,7 @@ class Layout:
         start: the first row of data.
         width: how many columns there are.
         headings: each column's heading; all empty where there is no header.
+        kinds: what each column holds.
         typed: the columns of numbers, dates or times.
         notes: what was left out or assumed.
     """
@@ -35,14 +38,28 @@ class Layout:
     start: int
     width: int
     headings: list[str]
+    kinds: list[Kind]
     typed: list[int]
     notes: tuple[str, ...]
+
+    @property
+    def measured(self) -> list[int]:
+        """The columns that may hold numbers: some are empty at first."""
+        return [column for column, kind in enumerate(self.kinds) if kind in ("number", "missing")]
+
+    def widened(self, width: int) -> "Layout":
+        """The same layout with empty, nameless columns up to this width."""
+        more = max(0, width - self.width)
+        empty: list[Kind] = ["missing"] * more
+        return replace(
+            self, width=self.width + more, headings=self.headings + [""] * more, kinds=self.kinds + empty
+        )
 
 
 def count_kinds(row: list[str], typed: list[int]) -> tuple[int, int]:
     """How many of a row's cells in the typed columns hold values, and how many hold text."""
-    kinds = Counter(kind_of(row[column]) for column in typed if column < len(row))
-    return kinds["number"] + kinds["stamp"], kinds["text"]
+    kinds = [kind_of(row[column]) for column in typed if column < len(row)]
+    return kinds.count("number") + kinds.count("stamp"), kinds.count("text")
 
 
 def find_layout(rows: list[list[str]], name: str, header: bool | None, spaced: bool) -> Layout:
@@ -54,7 +71,8 @@ def find_layout(rows: list[list[str]], name: str, header: bool | None, spaced: b
             "between the columns."
         )
     width = Counter(map(len, reversed(body))).most_common(1)[0][0]
-    typed = [column for column in range(width) if _is_typed(body, column)]
+    kinds = [_column_kind(body, column) for column in range(width)]
+    typed = [column for column, kind in enumerate(kinds) if kind in ("number", "stamp")]
     start = _first_data_row(rows, typed)
     above = [number for number in range(start) if any(rows[number])]
     has_row_names = len({row[0] for row in body}) == len(body) and all(
@@ -80,51 +98,55 @@ def find_layout(rows: list[list[str]], name: str, header: bool | None, spaced: b
             notes.append("The first row numbers the columns, and was left out.")
             headings = ["" if cell else "index" for cell in headings]
     elif header is None and not headings and _may_name_columns(rows[start], body, typed):
-        notes.append("The first row was read as data. If it names the columns, set header to true.")
+        raise _unclear_first_row(rows[start], name)
     elif header is None and 2 * count_kinds(headings, typed)[0] >= len(typed) > 0:
         raise _unclear_first_row(headings, name)
     if headings and len(headings) <= max(typed, default=0):
         raise InputError(
             f"{name} has {len(headings)} column names over {width} columns. If commas also mark its "
-            "decimals, save it with semicolons; or else name every column, or set header to false."
+            f"decimals, save it with semicolons; or else name every column, or set {setting('header', False)}."
         )
-    width = max(width, len(headings))
-    return Layout(start, width, headings + [""] * (width - len(headings)), typed, tuple(notes))
+    headings += [""] * (width - len(headings))
+    empty: list[Kind] = ["missing"] * (len(headings) - width)
+    return Layout(start, len(headings), headings, kinds + empty, typed, tuple(notes))
 
 
-def _is_comment(row: list[str]) -> bool:
-    return bool(COMMENT_MARK.match(",".join(row[:2])))
+def is_comment(row: Sequence[object]) -> bool:
+    return str(row[0])[:1] in "#%/" and bool(COMMENT_MARK.match(",".join(map(str, row[:2]))))
 
 
 def _has_values(row: list[str]) -> bool:
-    return any(kind_of(cell) in ("number", "stamp") for cell in row) and not _is_comment(row)
+    return any(kind_of(cell) in ("number", "stamp") for cell in row) and not is_comment(row)
 
 
 def _header_row(rows: list[list[str]], candidates: dict[int, list[str]]) -> int | None:
     """The last candidate that is not a row of units. A comment counts only where there is nothing else."""
-    numbers = [number for number in candidates if not _is_comment(rows[number])] or list(candidates)
+    numbers = [number for number in candidates if not is_comment(rows[number])] or list(candidates)
     if len(numbers) > 1 and _are_units(candidates[numbers[-1]], candidates[numbers[-2]]):
         numbers.pop()
     return numbers[-1] if numbers else None
 
 
-def _is_typed(body: list[list[str]], column: int) -> bool:
-    kinds = Counter(kind_of(row[column]) for row in body if column < len(row))
-    return kinds["number"] + kinds["stamp"] > kinds["text"]
+def _column_kind(body: list[list[str]], column: int) -> Kind:
+    kinds = [kind_of(row[column]) for row in body if column < len(row)]
+    if kinds.count("number") + kinds.count("stamp") <= kinds.count("text"):
+        return "text" if "text" in kinds else "missing"
+    # 10.2024 is a number by itself, and a month beside 09.2024.
+    return "stamp" if "stamp" in kinds else "number"
 
 
 def _first_data_row(rows: list[list[str]], typed: list[int]) -> int:
-    def is_plain(row: list[str]) -> bool:
+    def is_complete(row: list[str]) -> bool:
         values, texts = count_kinds(row, typed)
-        return not texts and 2 * values > len(typed) and not _is_comment(row)
+        return not texts and 2 * values > len(typed) and not is_comment(row)
 
-    start = next((number for number, row in enumerate(rows) if is_plain(row)), len(rows) - 1)
-    # Rows with gaps or slips may precede the first plain one. Under a header, any row with a value is data.
+    start = next((number for number, row in enumerate(rows) if is_complete(row)), len(rows) - 1)
+    # Rows with gaps or slips may precede the first complete one. Under a header, any row with a value is data.
     header = next(
         (number for number in range(start) if count_kinds(rows[number], typed) == (0, len(typed))), start
     )
     for number in reversed(range(start)):
-        if not any(row := rows[number]) or _is_comment(row):
+        if not any(row := rows[number]) or is_comment(row):
             continue
         values, texts = count_kinds(row, typed)
         is_full = len(row) > max(typed, default=0)
@@ -173,17 +195,16 @@ def _is_header_of_numbers(rows: list[list[str]], typed: list[int], name: str) ->
 
 def _may_name_columns(first: list[str], body: list[list[str]], typed: list[int]) -> bool:
     """Whether a first row of numbers may be wavelengths, years or the like: in order, and unlike the rest."""
-    if len(first) > 2 and _counts_columns(first):
-        return True
     names = _numbers(first, typed)
     if len(names) < 2 or not any(all(a < b for a, b in pairwise(row)) for row in (names, names[::-1])):
         return False
     values = [value for row in body if row is not first for value in _numbers(row, typed)]
-    if not values:
+    if len(values) < _JUDGED_ROWS:
         return False
     low, high = min(values), max(values)
     is_apart = all(name > 2 * high - low or name < 2 * low - high for name in names)
-    is_whole = all(re.fullmatch(r"\d*", cell) for cell in first)
+    is_even = len(names) > 2 and len({b - a for a, b in pairwise(names)}) == 1
+    is_whole = is_even and all(re.fullmatch(r"\d*", cell) for cell in first)
     return is_apart or (is_whole and 2 * sum(value % 1 > 0 for value in values) > len(values))
 
 
@@ -192,11 +213,9 @@ def _numbers(row: list[str], typed: list[int]) -> list[float]:
     return [to_number(cell, ".") or to_number(cell, ",") or 0.0 for cell in cells]
 
 
-def _unclear_first_row(row: list[str], name: str) -> InputError:
-    return InputError(
-        f"{name} starts with the row {', '.join(row)[:60]}, which may be column names or data. "
-        "Set header to true if it is names, or else to false."
-    )
+def _unclear_first_row(row: list[str], name: str) -> Question:
+    cause = f"{name} starts with the row {', '.join(row)[:60]}, which may be column names or data."
+    return ask(cause, "header", {True: "if it is names", False: "if it is data"})
 
 
 def _counts_columns(row: list[str]) -> bool:

@@ -9,13 +9,12 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.data.readers.pen import SIGNATURE_NAME
+from cbdtw_core.data.readers.pen import FORGED, signed
 from cbdtw_core.data.series import Series
 
-_LAST_GENUINE = 20
 _DIMENSION = re.compile(r"Dimension\d+(?=_TRAIN|_TEST|$)", re.IGNORECASE)
+_ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$")
 _SPLITS = ("train", "test", "training", "testing", "val", "valid", "validation")
-_FORGED = re.compile(r"forg(ed|ery|eries)", re.IGNORECASE)
 
 
 def natural(text: object) -> list[str | int]:
@@ -43,17 +42,12 @@ def identify(found: Mapping[PurePosixPath, list[Series]]) -> list[Series]:
     return members
 
 
-def repeats(paths: Collection[PurePosixPath]) -> set[PurePosixPath]:
-    """The .arff and .txt files of a UEA archive that hold, whole or by channel, what another file holds."""
-    present = {(path.parent, path.name.lower()) for path in paths}
-    repeated = set()
-    for path in paths:
-        if path.suffix.lower() in (".arff", ".txt", ".tsv"):
-            whole = _DIMENSION.sub("", path.stem).lower()
-            better = {f"{whole}.ts", f"{whole}.arff"} - {path.name.lower()}
-            if any((path.parent, name) in present for name in better):
-                repeated.add(path)
-    return repeated
+def originals(path: PurePosixPath) -> set[tuple[PurePosixPath, str]]:
+    """The folder and lower-case name of each file of a UEA archive that holds what this one would repeat."""
+    if path.suffix.lower() not in (".arff", ".txt", ".tsv"):
+        return set()
+    whole = _DIMENSION.sub("", path.stem).lower()
+    return {(path.parent, name) for name in {f"{whole}.ts", f"{whole}.arff"} - {path.name.lower()}}
 
 
 def join_dimensions(found: Mapping[PurePosixPath, list[Series]]) -> dict[PurePosixPath, list[Series]]:
@@ -91,14 +85,21 @@ def _label_and_writer(
 ) -> tuple[str | None, str | None]:
     if series.label is not None:
         return series.label, series.label if series.is_pen else None
-    if series.is_pen and (match := SIGNATURE_NAME.fullmatch(path.stem)):
-        number, attempt = (int(group) for group in match.groups() if group)
-        return f"U{number}" if attempt <= _LAST_GENUINE else None, f"U{number}"
+    if series.is_pen and (signature := signed(path)):
+        writer, is_genuine = signature
+        return writer if is_genuine else None, writer
     if path.suffix.lower() == ".tsd" and (sign := path.stem.rpartition("-")[0]):
         # One of AUSLAN's nine sessions has its own name for this sign.
         return "his_hers" if sign == "her" else sign, None
     if series.is_pen:
-        return None if any(map(_FORGED.fullmatch, path.parts[-3:-1])) else folder, folder
+        # One writer's folder tells no files apart, but it is the one that holds "genuine" and "forged".
+        if (
+            folder is None
+            and len(path.parts) > 2
+            and (path.parent.name.lower() == "genuine" or FORGED.fullmatch(path.parent.name))
+        ):
+            folder = _ARCHIVE.sub("", path.parts[-3])
+        return None if any(map(FORGED.fullmatch, path.parts[-3:-1])) else folder, folder
     return folder, None
 
 
@@ -111,9 +112,9 @@ def _class_folders(paths: Collection[PurePosixPath]) -> dict[PurePosixPath, str]
         shared += 1
     chains = {
         path: [
-            re.sub(r"\.(zip|tgz|tar(\.\w+)?)$", "", part)
+            _ARCHIVE.sub("", part)
             for part in path.parent.parts[shared:]
-            if part.lower() not in (*_SPLITS, "genuine") and not _FORGED.fullmatch(part)
+            if part.lower() not in (*_SPLITS, "genuine") and not FORGED.fullmatch(part)
         ]
         for path in paths
     }

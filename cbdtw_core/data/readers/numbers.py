@@ -1,4 +1,4 @@
-"""Lines that hold nothing but numbers, parsed without the cost of importing pandas."""
+"""Lines that hold nothing but numbers."""
 
 import numpy as np
 

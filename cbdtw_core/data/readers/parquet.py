@@ -5,15 +5,21 @@ import io
 import pyarrow.parquet
 
 from cbdtw_core.base import limits
-from cbdtw_core.data.readers.delimited import read_text
+from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File
-from cbdtw_core.data.readers.options import Choices
+from cbdtw_core.data.readers.grid import Grid
 from cbdtw_core.data.series import Series
-from cbdtw_core.data.tables import from_frame
+from cbdtw_core.data.tables import Table, from_table
+from cbdtw_core.data.tables.frames import frame_table
 
 
-def read(file: File, choices: Choices) -> list[Series]:
+def read(file: File, options: ReadOptions) -> list[Series]:
     """The series in a Parquet table."""
+    return from_table(table(file, options), options)
+
+
+def table(file: File, options: ReadOptions) -> Table:
+    """The file's columns, and those of the index that pandas stored with them."""
     metadata = pyarrow.parquet.read_metadata(io.BytesIO(file.data))
     groups = [metadata.row_group(group) for group in range(metadata.num_row_groups)]
     chunks = [group.column(column) for group in groups for column in range(group.num_columns)]
@@ -25,10 +31,8 @@ def read(file: File, choices: Choices) -> list[Series]:
     limits.check_unpacked(file.name, max(stored, 8 * values))
     # A long text that repeats stays one copy.
     texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
-    table = pyarrow.parquet.ParquetFile(io.BytesIO(file.data), read_dictionary=list(texts))
-    frame = table.read().to_pandas()
-    if choices.transpose:
-        return read_text(
-            frame.to_csv(index=frame.index.dtype.kind == "O", header=False), file.name, choices, ","
-        )
-    return from_frame(frame, file.name, choices.roles, decimal=choices.decimal or ".")
+    frame = pyarrow.parquet.ParquetFile(io.BytesIO(file.data), read_dictionary=list(texts)).read().to_pandas()
+    if options.axes == ["channels", "samples"]:
+        frame = frame.reset_index(drop=frame.index.dtype.kind != "O")
+        return Grid(file.name, frame.to_numpy(object).tolist(), options).table()
+    return frame_table(frame, file.name, options.decimal or ".")

@@ -1,16 +1,23 @@
-"""SVC2004 and .svc pen files: a count, then x, y, time, pen state[, azimuth, altitude, pressure]."""
+"""Pen files in text: SVC2004's, and tables whose nameless columns are laid out as a known tablet's.
+
+An SVC2004 or .svc file has a count, then x, y, time, pen state[, azimuth, altitude, pressure].
+"""
 
 import re
+from pathlib import PurePosixPath
 
 import numpy as np
 
+from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.data.options import ReadOptions
+from cbdtw_core.data.pens import CHANNELS
 from cbdtw_core.data.readers.files import File
 from cbdtw_core.data.readers.numbers import number_rows
-from cbdtw_core.data.readers.options import Choices
 from cbdtw_core.data.series import Series, stroke_starts
+from cbdtw_core.data.tables import Table
+from cbdtw_core.data.time import UNITS
 
-CHANNELS = ("x", "y", "azimuth", "altitude", "pressure")
 _START = re.compile(
     r"""(?: [ \t]* (?:[^\d\s+.,;-].*)? \n )*  # titles, comments and blank lines
     [ \t]* (?P<count>\d+) [ \t,;]* \n \s*
@@ -18,18 +25,77 @@ _START = re.compile(
     re.VERBOSE,
 )
 _START_LENGTH = 1000
-SIGNATURE_NAME = re.compile(r"U(\d+)S(\d+)|USER(\d+)_(\d+)", re.IGNORECASE)
+_NUMBERED = re.compile(r"U(\d+)S(\d+)|USER(\d+)_(\d+)", re.IGNORECASE)
+_MCYT_NAME = re.compile(r"(?:\d{4}_)?(\d{4})([vf])\d\d", re.IGNORECASE)
+_LAST_GENUINE = 20
+FORGED = re.compile(r"forg(ed|ery|eries)", re.IGNORECASE)
+_MCYT_ROLES = ("time", "x", "y", "pressure", "pen up", "azimuth", "altitude")
 # SVC2004's tablet reports a point every 10 ms.
 _INTERVAL = 10
 
 
+def signed(path: PurePosixPath) -> tuple[str, bool] | None:
+    """The writer that a file's name gives, and whether it is genuine: as in SVC2004, SCUT-MMSIG or MCYT.
+
+    >>> signed(PurePosixPath("U07S21.txt")), signed(PurePosixPath("0002v00.txt"))
+    (('U7', False), ('0002', True))
+    """
+    if match := _NUMBERED.fullmatch(path.stem):
+        number, attempt = (int(group) for group in match.groups() if group)
+        return f"U{number}", attempt <= _LAST_GENUINE
+    return (match[1], match[2] in "vV") if (match := _MCYT_NAME.fullmatch(path.stem)) else None
+
+
 def looks_like_pen(file: File) -> bool:
-    """Whether a text file starts as a pen file does. One with an SVC2004 name may lack its count."""
-    count = "0\n" if SIGNATURE_NAME.fullmatch(file.path.stem) else ""
-    return any(_START.match(prefix + file.text[:_START_LENGTH]) for prefix in ("", count))
+    """Whether a text file starts as an SVC2004 file does. One with such a name may lack its count."""
+    count = "0\n" if _NUMBERED.fullmatch(file.path.stem) else ""
+    start = file.opening[:_START_LENGTH]
+    return bool(_START.match(start) or (count and _START.match(count + start)))
 
 
-def read(file: File, choices: Choices) -> list[Series]:
+def implied_roles(table: Table, path: PurePosixPath) -> dict[str, str]:
+    """The roles in MCYT's seven columns, or in a table whose name or folder says that it is a signature."""
+    columns, names = table.columns, [column.name for column in table.columns]
+    is_bare = len(table) > 1 and all(column.is_nameless and column.kind == "number" for column in columns)
+    if is_bare and len(columns) == len(_MCYT_ROLES) and _is_mcyt(*(column.numbers for column in columns)):
+        return dict(zip(names, _MCYT_ROLES, strict=True))
+    if not signed(path) and not any(
+        part.lower() == "genuine" or FORGED.fullmatch(part) for part in path.parts[-3:-1]
+    ):
+        return {}
+    if not is_bare:
+        position = {column.name: column.words for column in columns if column.words in ("x", "y")}
+        return position if sorted(position.values()) == ["x", "y"] else {}
+    # SCUT-MMSIG has x and y, then on a phone the time, then on a phone or a tablet the pen state.
+    rest = [
+        "pen" if _is_switch(each.numbers) else "time" if _rises(each.numbers) else "" for each in columns[2:]
+    ]
+    is_known = len(columns) > 1 and rest in ([], ["pen"], ["time"], ["time", "pen"], ["pen", "time"])
+    return dict(zip(names, ["x", "y", *rest], strict=True)) if is_known else {}
+
+
+def _is_mcyt(time: Floats, x: Floats, y: Floats, pressure: Floats, up: Floats, *angles: Floats) -> bool:
+    """Whether pressure and angles are a tablet's counts, and the pressure falls where the pen is up."""
+    counts = np.array([pressure, *angles])
+    if not (_rises(time) and _is_switch(up) and (counts >= 0).all() and (counts == counts.round()).all()):
+        return False
+    lifted, down = pressure[up == 1], pressure[up == 0]
+    return (
+        len(down) > len(up) / 4
+        and 4 * lifted.sum() < down.mean() * max(len(lifted), 1)
+        and angles[1].max() <= 900
+    )
+
+
+def _is_switch(values: Floats) -> bool:
+    return bool(((values == 0) | (values == 1)).all())
+
+
+def _rises(values: Floats) -> bool:
+    return bool((np.diff(values) >= 0).all() and values[-1] > values[0])
+
+
+def read(file: File, options: ReadOptions) -> list[Series]:
     """The one signature in a pen file."""
     start = _START.match(file.text[:_START_LENGTH])
     # A spreadsheet saves these files with commas or semicolons.
@@ -51,7 +117,16 @@ def read(file: File, choices: Choices) -> list[Series]:
     strokes, notes = stroke_starts(rows[:, 3])
     notes += ("The lines above the count of points were left out.",) if above.strip() else ()
     channels = CHANNELS[: values.shape[1]]
-    return [Series(values, channels, file.name, time=rows[:, 2].copy(), notes=notes, strokes=strokes)]
+    return [
+        Series(
+            values, channels, file.name, time=rows[:, 2].copy(), notes=notes, strokes=strokes, time_unit="ms"
+        )
+    ]
+
+
+def _milliseconds(series: Series) -> float:
+    """The milliseconds in a unit of its times. A clock of unknown unit is left as it is."""
+    return (UNITS[series.time_unit] or 1e-3) / 1e-3
 
 
 def write_svc2004(series: Series) -> str:
@@ -60,7 +135,7 @@ def write_svc2004(series: Series) -> str:
         raise InputError(f"{series.name} is not pen data. It needs channels x and y, and a pen state.")
     columns = dict(zip(series.channels, series.values.T, strict=True))
     x, y, *others = (columns.get(channel, np.zeros(len(series))) for channel in CHANNELS)
-    time = _INTERVAL * np.arange(len(series)) if series.time is None else series.time
+    time = _INTERVAL * np.arange(len(series)) if series.time is None else series.time * _milliseconds(series)
     state = np.ones(len(series))
     state[series.strokes] = 0
     rows = np.column_stack([x, y, time, state, *others]).tolist()

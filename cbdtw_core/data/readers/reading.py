@@ -3,19 +3,23 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
 from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError, UnknownColumns
+from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.data.dataset import Dataset
+from cbdtw_core.data.options import Question, ReadOptions, named, setting
 from cbdtw_core.data.readers import naming
 from cbdtw_core.data.readers.files import File, Source, files_in, is_hidden, source_path
 from cbdtw_core.data.readers.formats import BY_EXTENSION, read_file
-from cbdtw_core.data.readers.options import Choices
 from cbdtw_core.data.series import Series
+from cbdtw_core.data.tables.frames import from_frame, is_frame
 
 _PROSE = re.compile(r"(read_?me|licen[cs]e|copying|notice|changelog|citation)\b", re.IGNORECASE)
 _MOST_LISTED = 10
@@ -27,10 +31,10 @@ def read_series(
     """Read the one series in a file.
 
     Args:
-        source: a path, or a binary file object whose `.name` gives the format.
-        roles: a role from `ROLES` for any column of a table that should not be left to its name and contents.
-        transpose: whether a table or an array has one row a channel.
-        options: the fields of `ReadOptions`: `decimal`, `header` and `sheet`.
+        source: a path, a binary file object whose `.name` gives the format, or a DataFrame.
+        roles: a role, such as "time", for any column of a table that should not be left to its name and contents.
+        transpose: short for `layout="channels,samples"`: one row a channel.
+        options: `layout`, `header`, `decimal`, `dayfirst`, `encoding`, `sheet` and `padded`; see docs/files.md.
 
     Raises:
         InputError: the file cannot be read, is ambiguous, or holds several series.
@@ -40,11 +44,17 @@ def read_series(
     >>> series.channels, series.values[0].tolist()
     (('x', 'y'), [1.5, 2.0])
     """
-    data = read_dataset([source], roles=roles, transpose=transpose, **options)
+    data = read_dataset(source if is_frame(source) else [source], roles=roles, transpose=transpose, **options)
     if len(data) > 1:
+        ids = {column.name: "ignore" for column in data[0].columns if column.role == "id"}
+        remedy = (
+            f"set {setting('roles', ids)} to read them as one"
+            if ids
+            else f"set {named('sheet')} to one of its parts"
+        )
         raise InputError(
             f"{data.name} holds {len(data):,} series ({_listed([member.name for member in data], 3)}). "
-            "Open it as a collection, set sheet to one of its parts, or give an id column the role ignore."
+            f"Open it as a collection, or {remedy}."
         )
     return replace(data[0], notes=tuple(dict.fromkeys(data[0].notes + data.notes)))
 
@@ -66,93 +76,131 @@ def read_dataset(
     >>> read_dataset(BytesIO(f"id,label,x\\n{rows}".encode())).labels
     ('u', 'v')
     """
-    choices = Choices(roles=dict(roles or {}), transpose=transpose, **options)
+    if transpose and not options.get("layout"):
+        options["layout"] = "channels,samples"
+    chosen = ReadOptions(roles=dict(roles or {}), **options)
+    if is_frame(source):
+        members = from_frame(source, "the table", chosen)
+        _check_roles(members, "the table", chosen)
+        return Dataset(tuple(members), "the table", tuple(_shared_notes(members)))
     is_one = isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read")
     sources: list[Any] = list(source) if isinstance(source, Iterable) and not is_one else [source]
     name = source_path(sources[0]).name if len(sources) == 1 else "the collection"
-    haul = _Haul(name, choices)
-    for each in sources:
-        haul.add(each, is_alone=len(sources) == 1)
-    notes = haul.settle()
-    members = naming.identify(naming.join_dimensions(haul.found))
-    _check_roles(members, name, choices)
-    return Dataset(tuple(members), name, (*notes, *_shared_notes(members)))
+    collector = _Collector(name, chosen)
+    with ExitStack() as opened:
+        collector.read(
+            [file for each in sources for file in collector.files(each, len(sources) == 1, opened)]
+        )
+    if not collector.found:
+        raise _nothing_read(name, list(collector.failed.values()))
+    members, strangers = _without_strangers(naming.identify(naming.join_dimensions(collector.found)))
+    _check_roles(members, name, chosen)
+    return Dataset(tuple(members), name, (*collector.notes(strangers), *_shared_notes(members)))
+
+
+def is_data(file: File) -> bool:
+    """Whether a file among others is to be read."""
+    return file.extension in BY_EXTENSION and not _PROSE.match(file.name)
 
 
 @dataclass
-class _Haul:
+class _Collector:
     """What the files of a collection have given so far."""
 
     name: str
-    choices: Choices
+    options: ReadOptions
     found: dict[PurePosixPath, list[Series]] = field(default_factory=dict)
     failed: dict[PurePosixPath, InputError] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
+    repeated: list[str] = field(default_factory=list)
     count: int = 0
     values: int = 0
 
-    def add(self, source: Source, is_alone: bool) -> None:
-        """Read a source's files. A file that is given alone is read whatever it is called."""
+    def files(self, source: Source, is_alone: bool, opened: ExitStack) -> list[File]:
+        """A source's data files. A file that is given alone is one, whatever it is called."""
         path = source_path(source)
         # Only uploads have relative paths, and a folder's upload brings its hidden files along.
         if not is_alone and not path.is_absolute() and is_hidden(path):
-            return
-        for file in self._files(source):
-            if _is_data(file) or (is_alone and file.path.parent == path.parent):
-                self._read(file)
-            else:
-                self.skipped.append(file.name)
+            return []
+        try:
+            files = opened.enter_context(files_in(source, self.options.encoding))
+        except InputError as error:
+            self.failed[path] = error
+            return []
+        if is_alone and len(files) == 1 and files[0].path.parent == path.parent:
+            return files
+        self.skipped += [file.name for file in files if not is_data(file)]
+        return list(filter(is_data, files))
 
-    def settle(self) -> list[str]:
-        """Drop the files that repeat others, and give a note on all that was left out."""
-        if not self.found:
-            raise _nothing_read(self.name, list(self.failed.values()))
-        repeated = naming.repeats(self.found)
-        self.found = {path: members for path, members in self.found.items() if path not in repeated}
+    def read(self, files: list[File]) -> None:
+        """Read each file, but for those that repeat in another format what has been read."""
+        present = {(file.path.parent, file.name.lower()) for file in files}
+        ranks = [len(naming.originals(file.path) & present) for file in files]
+        # Each file holds a series or more, so too many files are refused before any is read.
+        limits.check_count(self.name, ranks.count(0))
+        read = set()
+        for rank, file in sorted(zip(ranks, files, strict=True), key=lambda pair: pair[0]):
+            checkpoint()
+            if rank and naming.originals(file.path) & read:
+                self.repeated.append(file.name)
+            # A copy keeps the contents only for as long as they are being read.
+            elif self._read(replace(file)):
+                read.add((file.path.parent, file.name.lower()))
+
+    def notes(self, strangers: list[str]) -> list[str]:
+        """A note on all that was left out."""
         unread = sorted(self.failed, key=naming.natural)
-        notes = [f"Left out: {self.failed[path]}" for path in unread[:_MOST_LISTED]]
         others = {
             "also unreadable": [path.name for path in unread[_MOST_LISTED:]],
             "not data files": self.skipped,
-            "copies in another format": [path.name for path in repeated],
+            "copies in another format": self.repeated,
+            "sharing no channel with the rest": strangers,
         }
-        return notes + [
+        return [f"Left out: {self.failed[path]}" for path in unread[:_MOST_LISTED]] + [
             f"Left out, as {what}: {_listed(sorted(names, key=naming.natural))}."
             for what, names in others.items()
             if names
         ]
 
-    def _files(self, source: Source) -> Iterator[File]:
-        try:
-            yield from files_in(source)
-        except InputError as error:
-            self.failed[source_path(source)] = error
-
-    def _read(self, file: File) -> None:
+    def _read(self, file: File) -> bool:
         # Uploads from different folders may share a name.
         path, copies = file.path, 1
         while path in self.found:
             copies += 1
             path = file.path.with_stem(f"{file.path.stem} ({copies})")
         try:
-            members = read_file(file, self.choices)
+            members = read_file(file, self.options)
         except InputError as error:
-            # An error's traceback would keep the file's contents alive.
-            self.failed[path] = InputError(str(error))
-            return
+            if isinstance(error, Question) and error.concerns_all:
+                raise
+            # An error's traceback and cause would keep the file's contents alive.
+            self.failed[path] = copy(error)
+            return False
         self.found[path] = [
             replace(member, name=path.name) if copies > 1 and member.name == file.name else member
             for member in members
         ]
-        # An .arff file may turn out to repeat a .ts file, so its series are not counted until the end.
+        # UEA's .arff files of one channel each are joined, so their series are not counted until the end.
         self.count += 0 if file.extension == ".arff" else len(members)
         self.values += sum(member.values.size for member in members)
         limits.check_count(self.name, self.count)
         limits.check_memory(f"Reading {self.name}", self.values, "Use a part of it.")
+        return True
 
 
-def _is_data(file: File) -> bool:
-    return file.extension in BY_EXTENSION and not _PROSE.match(file.name)
+def _without_strangers(members: list[Series]) -> tuple[list[Series], list[str]]:
+    """The series but those, such as a table of subjects, that share no channel with what most of them have."""
+    [(channels, count)] = Counter(member.channels for member in members).most_common(1)
+    if count == len(members) or 2 * count <= len(members):
+        return members, []
+    model = next(member for member in members if member.channels == channels)
+
+    def shares(member: Series) -> bool:
+        if member.is_named and model.is_named:
+            return not set(member.channels).isdisjoint(channels)
+        return len(member.channels) == len(channels)
+
+    return list(filter(shares, members)), [member.name for member in members if not shares(member)]
 
 
 def _nothing_read(name: str, errors: list[InputError]) -> InputError:
@@ -163,9 +211,9 @@ def _nothing_read(name: str, errors: list[InputError]) -> InputError:
     return InputError(f"There are no data files in {name}. Give files that end in {', '.join(BY_EXTENSION)}.")
 
 
-def _check_roles(members: list[Series], name: str, choices: Choices) -> None:
+def _check_roles(members: list[Series], name: str, options: ReadOptions) -> None:
     columns = dict.fromkeys(column.name for member in members for column in member.columns)
-    if unknown := [column for column in choices.roles if column not in columns]:
+    if unknown := [column for column in options.roles if column not in columns]:
         remedy = (
             f"Choose among {', '.join(columns)}." if columns else "Its format fixes the roles: give none."
         )

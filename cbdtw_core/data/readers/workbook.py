@@ -1,56 +1,101 @@
-"""Excel workbooks: each sheet is a table."""
+"""Excel and OpenDocument workbooks: each visible sheet is a table."""
 
 import io
 import re
-from dataclasses import replace
+import zipfile
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from cbdtw_core.base import limits
-from cbdtw_core.data.readers.delimited import read_text, to_text
+from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File, open_zip
-from cbdtw_core.data.readers.options import Choices
-from cbdtw_core.data.readers.parts import read_parts
+from cbdtw_core.data.readers.grid import Grid
+from cbdtw_core.data.readers.parts import choose, read_parts
 from cbdtw_core.data.series import Series
+from cbdtw_core.data.tables import Table, from_table
+from cbdtw_core.data.tables.members import noted
 
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d{1,9})["'][^>/]*>""")
+_ODS_PART = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)( [^>]*)?>")
+_ODS_REPEATS = re.compile(rb"""-repeated=["'](\d{1,12})""")
 
 
-def read(file: File, choices: Choices) -> list[Series]:
-    """The series on the chosen sheet, or on every sheet that holds any."""
-    _check_extent(file)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
-
-    def read_sheet(sheet: str, name: str) -> list[Series]:
-        rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
-        # A number cell has no decimal mark of its own, so the option is for numbers that were typed as text.
-        has_fractions = any(isinstance(cell, float) and cell % 1 for row in rows for cell in row)
-        decimal = choices.decimal or ("." if has_fractions else None)
-        text = to_text([_spell(cell, decimal or ".") for cell in row] for row in rows)
-        return read_text(text, name, replace(choices, decimal=decimal), "\t")
-
-    return read_parts(file, book.sheet_names, choices.sheet, read_sheet)
-
-
-def _spell(cell: object, decimal: str) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", decimal)
-    return " ".join(str(cell).split())
+def read(file: File, options: ReadOptions) -> list[Series]:
+    """The series on the chosen sheet, or on every visible sheet that holds any."""
+    book = _open(file)
+    sheets = _chosen(book, file, options)
+    members = read_parts(
+        file, sheets, lambda sheet, name: from_table(_table(book, sheet, name, options), options)
+    )
+    hidden = [sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible]
+    return (
+        noted(members, f"Hidden sheets were left out: {', '.join(hidden)}.")
+        if hidden and not options.sheet
+        else members
+    )
 
 
-def _check_extent(file: File) -> None:
-    """Refuse a sheet that spans too many cells: the parser allocates every one, however few are filled."""
-    with open_zip(file.name, io.BytesIO(file.data)) as archive:
-        for member in archive.infolist():
-            rows, columns = 0, set()
-            for cell in _FILLED_CELL.finditer(archive.read(member)):
-                rows = max(rows, int(cell[2]))
-                columns.add(cell[1])
-            width = max(map(_column_number, columns), default=0)
-            limits.check_matrix(
-                rows, width, f"Delete stray cells far from the table in {file.name}, or save it as .csv."
-            )
+def table(file: File, options: ReadOptions) -> Table:
+    """The columns of the chosen sheet, or else of the tallest."""
+    book = _open(file)
+    sheet = max(_chosen(book, file, options), key=lambda sheet: book.get_sheet_by_name(sheet).height)
+    return _table(book, sheet, file.name, options)
+
+
+def parts(file: File) -> list[str]:
+    """The names of the sheets."""
+    return _open(file).sheet_names
+
+
+def _chosen(book: CalamineWorkbook, file: File, options: ReadOptions) -> list[str]:
+    shown = (SheetVisibleEnum.Visible, SheetTypeEnum.WorkSheet)
+    visible = [sheet.name for sheet in book.sheets_metadata if (sheet.visible, sheet.typ) == shown]
+    return choose(file, book.sheet_names, options.sheet) if options.sheet else visible
+
+
+def _table(book: CalamineWorkbook, sheet: str, name: str, options: ReadOptions) -> Table:
+    rows = [
+        [
+            "#N/A" if isinstance(cell, CellError) else cell.strip() if isinstance(cell, str) else cell
+            for cell in row
+        ]
+        for row in book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(preserve_errors=True)
+    ]
+    return Grid(name, rows, options).table()
+
+
+def _open(file: File) -> CalamineWorkbook:
+    """The workbook, unless a sheet spans too many cells: the parser allocates every one, however few are filled."""
+    # An .xls file is no zip file, and its sheets are too small to pass the limit.
+    if zipfile.is_zipfile(io.BytesIO(file.data)):
+        with open_zip(file.name, io.BytesIO(file.data)) as archive:
+            for member in archive.namelist():
+                extent = _ods_extent if member == "content.xml" else _xlsx_extent
+                remedy = f"Delete stray cells far from the table in {file.name}, or save it as .csv."
+                limits.check_matrix(*extent(archive.read(member)), remedy)
+    return CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+
+
+def _xlsx_extent(xml: bytes) -> tuple[int, int]:
+    rows, columns = 0, set()
+    for cell in _FILLED_CELL.finditer(xml):
+        rows = max(rows, int(cell[2]))
+        columns.add(cell[1])
+    return rows, max(map(_column_number, columns), default=0)
 
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _ods_extent(xml: bytes) -> tuple[int, int]:
+    row = column = rows = columns = 0
+    for part in _ODS_PART.finditer(xml):
+        repeats = int(found[1]) if (found := _ODS_REPEATS.search(part[0])) else 1
+        if part[1].endswith(b"cell"):
+            column += repeats
+            if b"office:value-type" in part[0]:
+                rows, columns = max(rows, row), max(columns, column)
+        else:
+            row, column = row + repeats if part[1] == b"table-row" else 0, 0
+    return rows, columns

@@ -1,18 +1,28 @@
-"""What a table's cell spells: a number, a date or time, nothing, or text."""
+"""What a table's cell holds: a number, a date or time, nothing, or text."""
 
 import re
+from collections.abc import Iterable, Sequence
+from datetime import date, time, timedelta
 from functools import cache
-from typing import Literal
+from math import nan
+from numbers import Number
+from typing import Any, Literal
+
+from cbdtw_core.data.options import ask
 
 Kind = Literal["number", "stamp", "missing", "text"]
 
 _MISSING_WORDS = ("na", "n/a", "n.a.", "nan", "-nan", "<na>", "nat", "null", "none", "missing")
-_MISSING_MARKS = ("", "?", ".", "-", "--", "–", "—", "#n/a", "#nv", "#div/0!", "#value!", "#num!")
-MISSING = frozenset(_MISSING_WORDS + _MISSING_MARKS)
+_MISSING_MARKS = ("", "?", ".", "-", "--", "–", "—", "#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!")
+_MISSING = frozenset(_MISSING_WORDS + _MISSING_MARKS)
+_ORDINARY_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?")
+_TWO_READINGS = re.compile(r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*")
+_SURE_LEAD = 5
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _STAMP = re.compile(
-    rf"(\w{{3,9}},? )?(\d{{1,4}}([-/.])\d\d?\3\d{{1,4}}(?![\d,])|\d+:\d\d|\d{{4}}-(\d\d|q\d)$|\d{{8}}t\d"
-    rf"|(\d\d?(st|nd|rd|th|\.)?[- ])?{_MONTH}[- ]\d)",
+    rf"'?(\w{{3,9}},? )?(\d{{1,4}}([-/.]) ?\d\d?\3 ?\d{{1,4}}(?![\d,])|(\d+ days?,? )?\d+:\d\d|\d{{8}}t\d"
+    rf"|\d{{4}}([-/]\d\d?|-?q\d)$|(0\d\.|\d\d?[-/])(19|20)\d\d$"
+    rf"|(\d\d?(st|nd|rd|th|\.)?[- ]?)?{_MONTH}[- ]?\d)",
     re.IGNORECASE,
 )
 
@@ -34,21 +44,67 @@ def to_number(cell: str, decimal: str) -> float | None:
     >>> to_number("−1.234,5", ","), to_number("12 %", "."), to_number("(3)", "."), to_number("1,5", ".")
     (-1234.5, 12.0, -3.0, None)
     """
+    if decimal == "." and _ORDINARY_NUMBER.fullmatch(cell):
+        return float(cell)
     cell = cell.strip()
     if match := _number_pattern(decimal).fullmatch(cell):
         sign = "-" if {*cell[: match.start("whole")], cell[-1]} & set("-−–(") else ""
         whole = "".join(filter(str.isdigit, match["whole"]))
         return float(f"{sign}{whole}.{match['fraction'] or 0}e{match['power'] or 0}")
-    if cell.lower() in MISSING:
-        return float("nan")
+    if cell.lower() in _MISSING:
+        return nan
     return float(cell) if cell.lower() in ("inf", "+inf", "-inf", "infinity", "-infinity") else None
 
 
-def kind_of(cell: str) -> Kind:
-    """What a cell holds, under either decimal mark."""
-    cell = cell.strip()
-    if cell.lower() in MISSING:
-        return "missing"
-    if to_number(cell, ".") is not None or to_number(cell, ",") is not None:
+def kind_of(cell: object) -> Kind:
+    """What a cell holds, under either decimal mark. True and false count as text."""
+    if not isinstance(cell, str):
+        if isinstance(cell, date | time | timedelta):
+            return "stamp"
+        return "number" if isinstance(cell, Number) and not isinstance(cell, bool) else "text"
+    if _ORDINARY_NUMBER.fullmatch(cell):
         return "number"
-    return "stamp" if _STAMP.match(cell) else "text"
+    cell = cell.strip()
+    if cell.lower() in _MISSING:
+        return "missing"
+    if _STAMP.match(cell):
+        return "stamp"
+    return "text" if to_number(cell, ".") is None and to_number(cell, ",") is None else "number"
+
+
+def find_decimal(
+    samples: Iterable[Iterable[Sequence[Any]]], columns: list[int], name: str, usual: str
+) -> str:
+    """The decimal mark in these columns, by the first sample of rows that shows one.
+
+    `1,234` and `1.234` show none. Where there are only such numbers, the `usual` mark stands for decimals,
+    unless their column also holds hundreds without a mark, as in 998 and 1.001.
+    """
+    unclear: dict[int, str] = {}
+    hundreds = set()
+    for rows in samples:
+        votes = {".": 0, ",": 0}
+        for row in rows:
+            for column in columns:
+                if column >= len(row) or not isinstance(cell := row[column], str):
+                    continue
+                if "." not in cell and "," not in cell:
+                    hundreds.update([column] * (len(cell) == 3 and cell.isdigit()))
+                elif _TWO_READINGS.fullmatch(cell):
+                    unclear.setdefault(column, cell)
+                elif kind_of(cell) == "number":
+                    votes["," if to_number(cell, ".") is None else "."] += 1
+            if abs(votes["."] - votes[","]) > _SURE_LEAD:
+                break
+        if any(votes.values()):
+            return max(votes, key=votes.__getitem__)
+    doubtful = [cell for column, cell in unclear.items() if usual not in cell or column in hundreds]
+    if not doubtful:
+        return usual if unclear else "."
+    mark, other = (",", ".") if "," in doubtful[0] else (".", ",")
+    raise ask(
+        f"{name} has numbers such as {doubtful[0]}, where the {'comma' if mark == ',' else 'point'} may mark "
+        "decimals or thousands.",
+        "decimal",
+        {mark: "for decimals", other: "for thousands"},
+    )

@@ -1,16 +1,17 @@
-"""One column of a table, seen as numbers, as text or as times."""
+"""A table of typed cells, and each column seen as numbers or as text."""
 
 import re
-import warnings
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import tzinfo
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from cbdtw_core.base.arrays import Floats
-from cbdtw_core.base.errors import InputError
+from cbdtw_core.base.arrays import Floats, Ints
+from cbdtw_core.data.series import label_text
 from cbdtw_core.data.tables.cells import Kind, kind_of, to_number
 
 _SAMPLED_CELLS = 40
@@ -19,8 +20,9 @@ _NEARLY_NUMBER = re.compile(r"[-+<>~]?(\d[\d.,]*\s|\d+[.,]\d+)[^\d\s]{1,6}")
 _TRUTH = {"true": "1", "false": "0", "down": "1", "up": "0"}
 
 
+@lru_cache(maxsize=1024)
 def words(name: str) -> str:
-    """A column's name in plain lower-case words, without its unit.
+    """A column's name in lower-case words, without its unit or the number that tells it from its twin.
 
     >>> words("SeriesID"), words("time_stamp [ms]")
     ('series id', 'time stamp')
@@ -29,105 +31,140 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|#", spaced.lower()))
 
 
-@dataclass
+def column_names(headings: Sequence[str]) -> list[str]:
+    """A name of its own for each column.
+
+    >>> column_names(["x", "", " x "])
+    ['x', 'column 2', 'x (2)']
+    """
+    names: dict[str, None] = {}
+    seen = Counter[str]()
+    for number, heading in enumerate(headings, 1):
+        name = base = " ".join(heading.split()) or f"column {number}"
+        while name in names:
+            seen[base] += 1
+            name = f"{base} ({seen[base] + 1})"
+        names[name] = None
+    return list(names)
+
+
+def factorize(cells: np.ndarray) -> tuple[Ints, list[Any]]:
+    """A code for each cell, and the distinct cells that the codes stand for, in order of first appearance."""
+    if cells.dtype != object:
+        distinct, first, codes = np.unique(cells, return_index=True, return_inverse=True)
+        order = np.argsort(first)
+        return np.argsort(order)[codes], list(distinct[order])
+    listed = cells.tolist()
+    numbering = {cell: code for code, cell in enumerate(dict.fromkeys(listed))}
+    return np.fromiter(map(numbering.__getitem__, listed), np.int64, len(listed)), list(numbering)
+
+
+@dataclass(eq=False)
 class TableColumn:
-    """A named column of cells. `table` and `decimal` are the table's name and decimal mark."""
+    """A named column of numbers, dates or durations; or of objects, among which "" is an empty cell."""
 
     name: str
-    cells: pd.Series
-    table: str
-    decimal: str
+    cells: np.ndarray
+    decimal: str = "."
+    zone: tzinfo | None = None
 
-    @cached_property
+    @property
     def words(self) -> str:
         return words(self.name)
 
     @property
     def is_nameless(self) -> bool:
-        return bool(re.fullmatch(r"column \d+", self.name))
+        return self.name.startswith("column ") and self.name[7:].isdigit()
+
+    @cached_property
+    def factors(self) -> tuple[Ints, list[Any]]:
+        return factorize(self.cells)
 
     @cached_property
     def kind(self) -> Kind:
-        """What most of its cells hold. True and false count as text."""
+        """What most of its distinct cells hold, so that a status word counts once however often it stands."""
         if self.cells.dtype.kind in "Mm":
             return "stamp"
-        if self.cells.dtype.kind in "iufc":
-            return "number" if self.cells.notna().to_numpy().any() else "missing"
-        present = self.cells.dropna()
-        sample = set(map(str, present.iloc[:: len(present) // _SAMPLED_CELLS + 1]))
-        kinds = ["number" if _NEARLY_NUMBER.fullmatch(cell) else kind_of(cell) for cell in sample]
-        candidates: tuple[Kind, ...] = ("number", "stamp", "text")
+        if self.cells.dtype.kind in "iuf":
+            return "missing" if np.isnan(self.cells).all() else "number"
+        distinct = self.factors[1]
+        kinds = [
+            "number" if isinstance(cell, str) and _NEARLY_NUMBER.fullmatch(cell) else kind_of(cell)
+            for cell in distinct[:: len(distinct) // _SAMPLED_CELLS + 1]
+        ]
+        candidates: tuple[Kind, ...] = ("stamp", "number", "text")
         return max(candidates, key=kinds.count) if set(kinds) - {"missing"} else "missing"
 
     @cached_property
-    def numbers(self) -> Floats:
-        """Its cells as numbers, NaN where they are missing."""
+    def _parsed(self) -> tuple[Floats, dict[str, int]]:
         if self.cells.dtype.kind in "biuf":
-            return self.cells.to_numpy(np.float64, na_value=np.nan)
-        codes, cells = pd.factorize(self.cells.astype("str"))
-        numbers = [to_number(_TRUTH.get(cell.lower(), cell), self.decimal) for cell in cells.tolist()]
-        if None in numbers:
-            code = numbers.index(None)
-            raise InputError(
-                f"{self.table} has {cells[code][:40]!r} in {self.name}, "
-                f"data row {np.argmax(codes == code) + 1}, where a number belongs. "
-                + (
-                    "Use one decimal mark, or set decimal"
-                    if kind_of(cells[code]) == "number"
-                    else "Correct or empty it"
-                )
-                + ", or give that column the role ignore."
+            return self.cells.astype(np.float64, copy=False), {}
+        codes, distinct = self.factors
+        numbers = [
+            cell
+            if isinstance(cell, float)
+            else to_number(
+                _TRUTH.get(str(cell).lower(), str(cell)), self.decimal if isinstance(cell, str) else "."
             )
-        return np.array([*numbers, np.nan], dtype=np.float64)[codes]
+            for cell in distinct
+        ]
+        first = np.unique(codes, return_index=True)[1] if None in numbers else []
+        strays = {
+            str(distinct[code]): int(first[code]) for code, number in enumerate(numbers) if number is None
+        }
+        return np.array(numbers, dtype=np.float64)[codes], strays
+
+    @property
+    def numbers(self) -> Floats:
+        """Its cells as numbers, NaN where they hold none."""
+        return self._parsed[0]
+
+    @property
+    def strays(self) -> dict[str, int]:
+        """The cells that are neither numbers nor missing, each with the first row that holds it."""
+        return self._parsed[1]
 
     @cached_property
     def is_discrete(self) -> bool:
         """Whether it holds names or whole numbers, as opposed to measurements."""
-        with suppress(InputError):
-            return self.kind != "number" or not np.any(self.numbers % 1 > 0)
-        return True
+        return self.kind != "number" or not np.any(np.modf(self.numbers)[0] ** 2 > 0)
 
     @cached_property
-    def texts(self) -> np.ndarray:
-        """Its cells as they are spelled, "" where they are empty."""
-        codes, cells = pd.factorize(self.cells)
-        spelled = [
-            str(cell).removesuffix(".0") if isinstance(cell, float) else " ".join(str(cell).split())
-            for cell in cells
-        ]
-        return np.array([*spelled, ""], dtype=object)[codes]
+    def classes(self) -> tuple[Ints, list[str]]:
+        """A code for each cell, and the text that each code stands for: "" for an empty cell."""
+        codes, distinct = self.factors
+        spelled = np.array([" ".join((label_text(cell) or "").split()) for cell in distinct], dtype=object)
+        merged, texts = factorize(spelled)
+        return merged[codes], texts
 
-    @cached_property
-    def times(self) -> Floats | None:
-        """Its numbers, or its dates as seconds since 1970; None unless every cell has one plain reading."""
-        with suppress(InputError, ValueError, TypeError, OverflowError):
-            times = self.numbers if self.kind == "number" else _seconds(self.cells)
-            return times if np.isfinite(times).all() else None
-        return None
+    def text(self, row: int) -> str:
+        codes, texts = self.classes
+        return texts[codes[row]]
 
 
-def _seconds(cells: pd.Series) -> Floats:
-    if cells.dtype.kind == "m":
-        return cells.dt.total_seconds().to_numpy()
-    if cells.dtype.kind == "M":
-        return _since_1970(pd.to_datetime(cells, utc=True))
-    texts = cells.astype("str").str.strip()
-    if re.fullmatch(r"\d+:[\d:.,]+", texts.iloc[0]):
-        parts = texts.str.replace(",", ".").str.split(":", expand=True).to_numpy(np.float64)
-        return parts @ 60.0 ** np.arange(parts.shape[1])[::-1]
-    if re.match(r"\d{4}-\d", texts.iloc[0]):
-        return _since_1970(pd.to_datetime(texts, format="ISO8601", utc=True))
-    readings = []
-    for dayfirst in (False, True):
-        with warnings.catch_warnings(action="ignore"), suppress(ValueError):
-            if layout := pd.tseries.api.guess_datetime_format(texts.iloc[0], dayfirst=dayfirst):
-                readings.append(_since_1970(pd.to_datetime(texts, format=layout, utc=True)))
-    # 01/02/2024 has two readings. One that runs in order beats one that does not.
-    readings = [times for times in readings if len({*np.sign(np.diff(times))} - {0}) <= 1] or readings
-    if not readings or not np.array_equal(readings[0], readings[-1]):
-        raise ValueError("no single reading")
-    return readings[0]
+@dataclass
+class Table:
+    """Columns of one length.
 
+    Attributes:
+        name: what messages call it, and the name of its series if it holds just one.
+        columns: from left to right.
+        roles: the roles that its format, or a column's place in a DataFrame, implies.
+        notes: what was left out or assumed in finding the columns.
+    """
 
-def _since_1970(moments: pd.Series) -> Floats:
-    return (moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy()
+    name: str
+    columns: list[TableColumn]
+    roles: Mapping[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls, name: str, headings: Sequence[str], cells: Sequence[np.ndarray], decimal: str = "."
+    ) -> "Table":
+        """The table of these arrays. An empty heading leaves its column nameless."""
+        pairs = zip(column_names(headings), cells, strict=True)
+        return cls(name, [TableColumn(heading, column, decimal) for heading, column in pairs])
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells) if self.columns else 0

@@ -4,22 +4,22 @@ import re
 from collections.abc import Mapping
 
 import numpy as np
-import pandas as pd
 
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
-from cbdtw_core.base.errors import InputError
-from cbdtw_core.data.series import ROLES
-from cbdtw_core.data.tables.columns import TableColumn, words
+from cbdtw_core.data.options import PEN_ROLES
+from cbdtw_core.data.tables.columns import Table, TableColumn, factorize, words
+from cbdtw_core.data.tables.times import unix_unit
 
 # These match a name's `words`.
 _ID = re.compile(
     r"(.+ )?id|id .+|(series|recording|sequence|case|instance|trial|run|subject|participant|user|session|file"
     r"|signature|experiment|batch|rep|repetition)( ?(id|no|number|name))?"
 )
-_LABEL = re.compile(
+LABEL = re.compile(
     r"(.+ )?(label|class)( (id|name))?|(target|category|activity|action|gesture|writer)( id| name)?"
 )
+_TAG = re.compile(r"tag ?(id|name)?|(variable|sensor|signal|channel|parameter|metric) ?(name)?")
 _TIME = re.compile(
     r"time ?(stamp|step)?s?( [mnuµ]?s| sec(ond)?s?| utc)?|date( ?time)?|zeit|datum|temps|tiempo|fecha"
 )
@@ -35,84 +35,96 @@ _FLAG = re.compile(
     r"(is|has) .+|(.+ )?(flag|anomaly|change ?point|outlier|fault|marker|event|valid|forgery|genuine)"
 )
 _PEN = re.compile(r"(pen|button) ?(state|status|down|up)?|stroke( id| no| number)?")
-_REMARK = re.compile(r"(note|comment|remark|description|annotation)s?")
 _CALENDAR = {"year", "month", "day", "hour", "minute", "second"}
 # Fewer rows than this can count 1, 2, 3 by chance.
 _SURE_COUNT = 10
-# The years 2001 to 2039 in seconds since 1970.
-_UNIX_TIMES = (1e9, 2.2e9)
 
 
-def is_spelled(name: str, roles: Mapping[str, str]) -> bool:
-    """Whether a column may hold labels or ids, whose spelling ("007") a parser must keep."""
+def keeps_spelling(name: str, roles: Mapping[str, str]) -> bool:
+    """Whether a column may hold labels, ids or tags, whose spelling ("007") a parser must keep."""
     if name in roles:
-        return roles[name] in ("id", "label")
-    return bool(_ID.fullmatch(words(name)) or _LABEL.fullmatch(words(name)))
+        return roles[name] in ("id", "label", "tag")
+    return any(pattern.fullmatch(words(name)) for pattern in (_ID, LABEL, _TAG))
 
 
-def assign(columns: list[TableColumn], chosen: Mapping[str, str]) -> dict[str, str]:
+def assign(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
     """Each column's role: the chosen one, or else the one that its name and values suggest."""
-    for name, role in chosen.items():
-        if role not in ROLES:
-            raise InputError(f"{name} cannot have the role {role!r}. Choose among {', '.join(ROLES)}.")
-    roles = {column.name: chosen[column.name] for column in columns if column.name in chosen}
-    names = {column.words for column in columns}
+    columns, given = table.columns, {**table.roles, **chosen}
+    roles = {column.name: given[column.name] for column in columns if column.name in given}
+    names = {column.words for column in columns} | set(roles.values())
     for column in columns:
         if column.name not in roles and (named := _by_name(column, names)):
             roles[column.name] = named
-    groups = group_rows(
-        [column for column in columns if roles.get(column.name) == "id"], len(columns[0].cells)
-    )
+
+    def having(*wanted: str) -> list[TableColumn]:
+        return [column for column in columns if roles.get(column.name) in wanted]
+
+    groups = group_rows(having("id", "tag"), len(table))
     for column in columns:
         if column.name not in roles:
-            roles[column.name] = _by_values(
-                column, groups, is_first=column is columns[0] and len(columns) > 1
-            )
+            roles[column.name] = _by_values(column, groups, column is columns[0] and len(columns) > 1)
+    texts = [column for column in having("ignore") if column.kind == "text" and column.name not in given]
 
-    labels = [column for column in columns if roles[column.name] == "label"]
-    if not labels and len(groups) > 1:
-        texts = [column for column in columns if column.kind == "text" and roles[column.name] == "ignore"]
-        labels = [column for column in texts if column.name not in chosen and _names_classes(column, groups)]
+    values = [column for column in having("channel") if column.name not in chosen]
+    if not having("tag") and (key := _key(texts, having("time", "id"), len(having("channel")))):
+        texts.remove(key)
+        roles[key.name] = "tag"
+    if having("tag") and len(having("channel")) > 1:
+        # Beside a tag's value stand its quality and the like. Several measurements make each tag a series.
+        if any(column.words == "value" for column in values):
+            roles |= {column.name: "ignore" for column in values if column.words != "value"}
+        else:
+            roles |= {column.name: "id" for column in having("tag") if column.name not in chosen}
+
+    labels = having("label")
+    if not labels and texts and len(groups := group_rows(having("id"), len(table))) > 1:
+        labels = [column for column in texts if _names_classes(column, groups)]
         labels = labels if len(labels) == 1 else []
     labels.sort(key=lambda column: (column.name not in chosen, column.words not in ("label", "class")))
     roles |= {column.name: "ignore" if rank else "label" for rank, column in enumerate(labels)}
+    if having("pen", "pen up", "x", "y"):
+        roles |= _pen_channels(having("channel"), set(roles.values()))
     return {column.name: roles[column.name] for column in columns}
 
 
-def group_rows(ids: list[TableColumn], count: int) -> list[Ints]:
-    """The rows of each series, in order of first appearance."""
-    if not ids:
+def group_rows(keys: list[TableColumn], count: int) -> list[Ints]:
+    """The rows that share each combination of keys, in order of first appearance."""
+    if not keys:
         return [np.arange(count)]
-    codes = np.zeros(count, dtype=np.int64)
-    for column in ids:
-        if (blank := column.texts == "").any():
-            raise InputError(
-                f"{column.table} has nothing in {column.name}, data row {blank.argmax() + 1}, "
-                "so that row belongs to no series. Fill it in, or give that column the role ignore."
-            )
-        codes = pd.factorize(codes * count + pd.factorize(column.texts)[0])[0]
-    limits.check_count(ids[0].table, codes.max() + 1)
+    codes = _combined(keys)
     return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
 
 
+def _combined(keys: list[TableColumn]) -> Ints:
+    codes = keys[0].factors[0]
+    for column in keys[1:]:
+        codes = factorize(codes * len(codes) + column.factors[0])[0]
+    return codes
+
+
 def _by_name(column: TableColumn, names: set[str]) -> str | None:
-    if column.words in _CALENDAR and len(names & _CALENDAR) > 1 and column.is_discrete:
+    name = column.words
+    if name in _CALENDAR and len(names & _CALENDAR) > 1 and column.is_discrete:
         return "ignore"
-    if {"x", "y"} <= names and _PEN.fullmatch(column.words) and column.is_discrete:
-        return "pen"
-    if _LABEL.fullmatch(column.words) and column.is_discrete:
+    if {"x", "y"} <= names and _PEN.fullmatch(name) and column.is_discrete:
+        return "pen up" if name.endswith("up") else "pen"
+    if LABEL.fullmatch(name) and column.is_discrete:
         return "label"
-    if _ID.fullmatch(column.words) and column.is_discrete:
-        groups_rows = limits.MIN_SAMPLES * len(set(column.texts)) <= len(column.texts)
-        return "id" if groups_rows and column.kind != "missing" else "ignore"
+    is_tag = _TAG.fullmatch(name) and (column.kind == "text" or "value" in names)
+    if (is_tag or _ID.fullmatch(name)) and column.is_discrete:
+        if column.kind == "missing" or limits.MIN_SAMPLES * len(column.classes[1]) > len(column.cells):
+            return "ignore"
+        return "tag" if is_tag else "id"
     return None
 
 
 def _by_values(column: TableColumn, groups: list[Ints], is_first: bool) -> str:
     name = column.words
+    if column.kind == "missing":
+        return "ignore"
     if column.kind == "stamp" or _TIME.fullmatch(name):
         return "time"
-    if column.kind == "text" or _REMARK.fullmatch(name):
+    if column.kind == "text":
         return "ignore"
     if _FLAG.fullmatch(name) and set(column.numbers[~np.isnan(column.numbers)]) <= {-1, 0, 1}:
         return "ignore"
@@ -120,8 +132,11 @@ def _by_values(column: TableColumn, groups: list[Ints], is_first: bool) -> str:
     if not (is_nameless or _COUNTER.fullmatch(name) or _PERHAPS_TIME.fullmatch(name)):
         return "channel"
 
-    values = column.numbers
-    steps: Floats = np.concatenate([np.diff(values[rows]) for rows in groups])
+    is_known = np.isfinite(column.numbers)
+    values = column.numbers[is_known]
+    steps: Floats = np.concatenate([np.diff(column.numbers[rows[is_known[rows]]]) for rows in groups])
+    if not len(steps):
+        return "channel"
     counts = (steps == 1).all()
     if is_nameless:
         if counts and values[0] in (0, 1) and len(values) >= _SURE_COUNT:
@@ -136,19 +151,45 @@ def _by_values(column: TableColumn, groups: list[Ints], is_first: bool) -> str:
         return "time" if is_index and rises else "channel"
     if column.name.startswith("T") and name == "t":
         # A capital T may be a temperature, which can rise throughout but not in even steps.
-        return "time" if len(steps) and steps[0] > 0 and np.allclose(steps, steps[0], atol=0) else "channel"
+        return "time" if steps[0] > 0 and np.allclose(steps, steps[0], atol=0) else "channel"
     return "time" if ((steps >= 0).all() and steps.any()) or _is_clock(values, -steps) else "channel"
 
 
 def _is_clock(values: Floats, steps: Floats) -> bool:
     """Whether values rise as no measurement does: in even steps, or throughout and as Unix times."""
-    if len(values) < _SURE_COUNT or not len(steps) or not (steps > 0).all():
+    if len(values) < _SURE_COUNT or not (steps > 0).all():
         return False
-    is_unix = any(_UNIX_TIMES[0] < values[0] / unit < _UNIX_TIMES[1] for unit in (1, 1e3, 1e6, 1e9))
-    return is_unix or bool(np.allclose(steps, np.median(steps), rtol=0.05, atol=0))
+    return bool(unix_unit(values[0]) or np.allclose(steps, np.median(steps), rtol=0.05, atol=0))
+
+
+def _key(texts: list[TableColumn], keys: list[TableColumn], channels: int) -> TableColumn | None:
+    """The text column that says what each row measures: it tells apart the rows that share a time."""
+    if not texts or not keys or not channels:
+        return None
+    rows, moments = len(keys[0].cells), _combined(keys).max() + 1
+    for column in texts:
+        codes, tags = column.classes
+        if not 1 < len(tags) <= rows / limits.MIN_SAMPLES:
+            continue
+        if moments <= 0.75 * rows and _combined([*keys, column]).max() + 1 >= 0.95 * rows:
+            return column
+        # Tags that are each read at their own moments take turns, and are codes, unlike weekdays or states.
+        is_coded = all(re.search(r"[\d._]", tag) for tag in tags)
+        if channels == 1 and is_coded and np.mean(np.diff(codes) != 0) > 1 / 3:
+            return column
+    return None
 
 
 def _names_classes(column: TableColumn, groups: list[Ints]) -> bool:
     """Whether a column is constant in each series, and shared by some series but not all."""
-    constant = all(len(set(column.texts[rows])) == 1 for rows in groups)
-    return constant and 1 < len(set(column.texts)) < len(groups)
+    codes, names = column.classes
+    return 1 < len(names) < len(groups) and not any(np.ptp(codes[rows]) for rows in groups)
+
+
+def _pen_channels(channels: list[TableColumn], taken: set[str]) -> dict[str, str]:
+    """What a pen's channels measure, by their names. The first nameless ones are its position."""
+    roles = {column.name: column.words for column in channels if column.words in set(PEN_ROLES) - taken}
+    lacking = [axis for axis in "xy" if axis not in {*taken, *roles.values()}]
+    return roles | dict(
+        zip((column.name for column in channels if column.is_nameless), lacking, strict=False)
+    )

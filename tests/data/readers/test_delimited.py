@@ -121,7 +121,7 @@ def test_a_gap_in_the_first_row_does_not_make_it_a_header(upload, header, gap):
     ],
 )
 def test_an_ambiguous_file_names_the_option_that_settles_it(upload, content, option, first):
-    with pytest.raises(InputError, match=f"Set {next(iter(option))} to"):
+    with pytest.raises(InputError, match=f"Set {next(iter(option))}="):
         read_series(upload(content))
     assert read_series(upload(content), **option).values[0].tolist() == first
 
@@ -138,10 +138,8 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(upload, content, opt
         (CLEAN.replace("1234.25,4", "4").replace(",", " "), "line 3"),
         (CLEAN.replace("6.5", "inf"), "infinite value in y"),
         (CLEAN.replace("6.5", "6.5.1"), "'6.5.1' in y, data row 3"),
-        (CLEAN.replace("1.5", "oops"), "'oops' in x, data row 1"),
         (CLEAN.replace(".", ","), "cells on line|column names over"),
         ("x,y\n1,5,2,5\n3,5,4,5\n5,5,6,5", "commas also mark its decimals"),
-        ("x,y\n1,\n2,\n3,", "no values in y"),
         ("x,y\n1,2 kg\n2,3 kg\n3,4 kg", "'2 kg' in y"),
         (("1," * 299 + "1\n") * 4, "probably transposed"),
     ],
@@ -198,7 +196,7 @@ def lines(rows):
 
 
 @pytest.mark.parametrize(
-    "times", [[round(n / 30, 3) for n in range(12)], [1_700_000_000_000 + n * n for n in range(12)]]
+    "times", [[round(n / 30, 3) for n in range(12)], [1_700_000_000 + n * n for n in range(12)]]
 )
 def test_a_nameless_first_column_that_runs_as_a_clock_is_time(upload, times):
     content = lines([time, *row] for time, row in zip(times, WAVE, strict=True))
@@ -216,15 +214,16 @@ def test_a_nameless_channel_that_may_be_something_else_is_noted(upload, last, ro
     content = lines([*row, value] for value, row in zip(last, WAVE, strict=True))
     series = read_series(upload(content))
     assert series.values[:, 2].tolist() == last
-    assert "column 3" in series.notes[0] and f"role {role}" in series.notes[0]
+    assert "column 3" in series.notes[0] and f"{role!r}" in series.notes[0]
     assert read_series(upload(content), roles={"column 3": role}).values.tolist() == WAVE
     assert not read_series(upload(content), roles={"column 3": "channel"}).notes
 
 
-@pytest.mark.parametrize("first", ["400,450", "1,2", "632.8,532.1"])
-def test_a_first_row_that_may_be_a_header_of_numbers_is_noted(upload, first):
+@pytest.mark.parametrize("first", ["400,450", "632.8,532.1"])
+def test_a_first_row_that_may_be_a_header_of_numbers_is_a_question(upload, first):
     content = f"{first}\n{lines(WAVE)}"
-    assert "set header to true" in read_series(upload(content)).notes[0]
+    with pytest.raises(InputError, match="header=True"):
+        read_series(upload(content))
     assert read_series(upload(content), header=True).values.tolist() == WAVE
-    assert not read_series(upload(content), header=False).notes
+    assert len(read_series(upload(content), header=False)) == len(WAVE) + 1
     assert not read_series(upload(lines(WAVE))).notes

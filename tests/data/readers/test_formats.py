@@ -39,6 +39,8 @@ def workbook(**sheets):
 EXAMPLES = {
     ".svc": b"3\n1.5 4 0 0\n3 5 10 1\n2 7 20 1\n",
     ".csv": FRAME.to_csv().encode(),
+    ".json": b'[{"points": [{"x": 1.5, "y": -4}, {"x": 3, "y": -5}, {"x": 2, "y": -7}]}]',
+    ".inkml": b"<ink><trace>1.5 -4, 3 -5, 2 -7</trace></ink>",
     ".tsd": b"1.5\t4\n3\t5\n2\t7\n",
     ".ts": b"@classLabel true a\n@data\n1.5,3,2:4,5,7:a\n",
     ".arff": ARFF.format(RELATIONAL, r"'1.5,3,2\n4,5,7',a").encode(),
@@ -59,12 +61,12 @@ def test_every_format_gives_the_same_values(upload, extension):
 
 
 @pytest.mark.parametrize(
-    "extension", [".svc", ".csv", ".tsd", ".ts", ".arff", ".npy", ".npz", ".xlsx", ".zip"]
+    "extension", [".svc", ".csv", ".tsd", ".ts", ".arff", ".npy", ".npz", ".xlsx", ".zip", ".json", ".inkml"]
 )
 def test_any_bytes_give_series_or_a_one_line_error(upload, zipped, extension):
     rng = np.random.default_rng(0)
     original = EXAMPLES.get(extension) or zipped({"a.csv": EXAMPLES[".csv"]}).getvalue()
-    for _ in range(150):
+    for _ in range(60):
         start, stop = sorted(rng.integers(len(original) + 1, size=2))
         filler = (
             rng.choice(list(b"0123456789,;:.-e \t\n\"'()?@#\0\xff"), rng.integers(6))

@@ -6,10 +6,11 @@ import numpy as np
 
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Ints
+from cbdtw_core.data.options import setting
 from cbdtw_core.data.tables.columns import TableColumn
 
 
-def doubts(channels: list[TableColumn], chosen: Container[str], groups: list[Ints]) -> tuple[str, ...]:
+def role_hints(channels: list[TableColumn], chosen: Container[str], groups: list[Ints]) -> tuple[str, ...]:
     """What to check among the first and last channels, which is where files keep times and classes."""
     if len(channels) < 2:
         return ()
@@ -20,12 +21,12 @@ def doubts(channels: list[TableColumn], chosen: Container[str], groups: list[Int
         if _only_rises(column, groups):
             notes.append(
                 f"The values of {column.name} only rise, and are kept as a channel. "
-                "If they are times, give it the role time."
+                f"If they are times, set {setting('roles', {column.name: 'time'})}."
             )
         elif _may_be_classes(column, channels):
             notes.append(
                 f"The values of {column.name} are a few whole numbers, and are kept as a channel. "
-                "If they are classes or series numbers, give it the role label or id."
+                f"If they are classes, set {setting('roles', {column.name: 'label'})}; series numbers have the role id."
             )
     return tuple(notes)
 

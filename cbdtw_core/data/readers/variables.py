@@ -1,0 +1,233 @@
+"""Named arrays as series: which of them hold values, and which hold their labels or times."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from cbdtw_core.base import limits
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.data import shapes
+from cbdtw_core.data.options import ReadOptions, ask
+from cbdtw_core.data.readers.files import File
+from cbdtw_core.data.readers.parts import choose, read_parts
+from cbdtw_core.data.series import Column, Series, label_text
+from cbdtw_core.data.tables import Table, from_table
+from cbdtw_core.data.tables.members import gather, noted
+
+Variable = np.ndarray | list[np.ndarray]
+"""An array, or MATLAB's cell of them."""
+
+_SPLIT = "train|test|val"
+_LABELS = re.compile(
+    rf"(.*\.)?(({_SPLIT})[a-z]*?_?)?(y|labels?|class(es)?|targets?)_?(({_SPLIT})\w*)?", re.IGNORECASE
+)
+_TIMES = re.compile(r"(.*\.)?(t|time|times|time_?stamps?)", re.IGNORECASE)
+
+
+def from_variables(variables: Mapping[str, Variable], file: File, options: ReadOptions) -> list[Series]:
+    """Matrices and cells hold series. Without any, the longest vectors are the columns of a table."""
+    vectors = {
+        key: vector for key, each in variables.items() if (vector := _as_vector(key, each)) is not None
+    }
+    holders = [
+        key
+        for key, each in variables.items()
+        if key not in vectors and (isinstance(each, list) or each.ndim > 1 or each.dtype.names)
+    ]
+    if options.sheet is not None:
+        holders = choose(file, list(variables), options.sheet)
+    elif _are_channels(cells := [variables[key] for key in holders]):
+        return _from_channels(dict(zip(holders, cells, strict=True)), vectors, file, options)
+    used = set(holders)
+
+    def read(key: str, name: str) -> list[Series]:
+        each = variables[key]
+        labels = _partner(key, _LABELS, vectors, [len(each)] if isinstance(each, list) else each.shape)
+        is_table = not isinstance(each, list) and each.ndim == 2
+        times = _partner(key, _TIMES, vectors, np.shape(each)) if is_table else None
+        used.update(filter(None, (labels, times)))
+        if isinstance(each, list):
+            return from_matrices(each, name, options, vectors.get(labels or ""))
+        return from_array(each, name, options, vectors.get(labels or ""), vectors.get(times or ""))
+
+    if holders:
+        members = read_parts(file, holders, read)
+    else:
+        longest = max(map(len, vectors.values()), default=0)
+        used = {key for key, vector in vectors.items() if len(vector) == longest}
+        members = from_table(
+            _table({key: vectors[key] for key in vectors if key in used}, file.name), options
+        )
+    unused = [key for key in variables if key not in used and options.sheet is None]
+    return noted(members, f"Variables that were left out: {', '.join(unused)}.") if unused else members
+
+
+def from_array(
+    array: np.ndarray,
+    name: str,
+    options: ReadOptions,
+    labels: np.ndarray | None = None,
+    times: np.ndarray | None = None,
+) -> list[Series]:
+    """The series in one array, with any vectors of labels and times that are as long as one of its axes."""
+    if array.dtype.names:
+        return from_table(_table({key: array[key] for key in array.dtype.names}, name), options)
+    if array.dtype.kind not in "biuf" or array.ndim not in (1, 2, 3) or not array.size:
+        raise InputError(
+            f"{name} holds {array.dtype} values in the shape {array.shape}. Save real numbers, in up to three axes."
+        )
+    count = None if labels is None else len(labels)
+    if array.ndim == 2 and not options.axes:
+        options = replace(options, layout=_matrix_layout(array, name, count, times))
+    if array.ndim == 3 and ".mat" in name.lower() and count is None and "series" not in options.axes:
+        _check_trials_first(array, name)
+    if array.ndim == 3 or "series" in options.axes:
+        return from_matrices(list(shapes.stacked(array, name, options, count)), name, options, labels, times)
+    matrices, notes = shapes.oriented([array], name, options) if array.ndim == 2 else ([array[:, None]], ())
+    limits.check_shape(name, *matrices[0].shape)
+    beside = {"label": labels, "time": times}
+    columns = {
+        key: each for key, each in beside.items() if each is not None and len(each) == len(matrices[0])
+    }
+    return noted(_from_matrix(matrices[0], name, options, columns), *notes)
+
+
+def from_matrices(
+    matrices: Sequence[np.ndarray],
+    name: str,
+    options: ReadOptions,
+    labels: np.ndarray | None = None,
+    times: np.ndarray | None = None,
+) -> list[Series]:
+    """A series from each matrix or vector, all laid out one way."""
+    limits.check_count(name, len(matrices))
+    if any(each.dtype.kind not in "biuf" or each.ndim > 2 for each in matrices):
+        raise InputError(f"{name} holds more than matrices of real numbers. Save one matrix a series.")
+    notes: tuple[str, ...] = ()
+    if all(each.ndim == 2 for each in matrices):
+        matrices, notes = shapes.oriented(matrices, name, options)
+    matrices, padding = shapes.unpadded(matrices, options.padded)
+    stem = re.sub(r"\.(np[yz]|mat)$", "", name, flags=re.IGNORECASE)
+    texts = [None] * len(matrices) if labels is None or len(labels) != len(matrices) else _texts(labels)
+
+    def make(number: int, matrix: np.ndarray, label: str | None) -> list[Series]:
+        beside = {"time": times} if times is not None and len(times) == len(matrix) else {}
+        members = _from_matrix(np.column_stack([matrix]), f"{stem} {number}", options, beside)
+        return [
+            replace(each, label=label or each.label, notes=each.notes + notes + padding) for each in members
+        ]
+
+    return gather(
+        partial(make, number, *pair) for number, pair in enumerate(zip(matrices, texts, strict=True), 1)
+    )
+
+
+def _from_matrix(
+    matrix: np.ndarray, name: str, options: ReadOptions, beside: Mapping[str, np.ndarray]
+) -> list[Series]:
+    numbered = {f"column {number}": column for number, column in enumerate(matrix.T, 1)}
+    if not options.roles and not beside:
+        return [Series(matrix, name=name, columns=tuple(Column(key, "channel") for key in numbered))]
+    table = replace(_table({**numbered, **beside}, name), roles=dict.fromkeys(numbered, "channel"))
+    return from_table(table, replace(options, layout="samples,channels"))
+
+
+def _matrix_layout(matrix: np.ndarray, name: str, count: int | None, times: np.ndarray | None) -> str | None:
+    """What a matrix's axes are, where they are not simply a series' samples and channels."""
+    rows, columns = matrix.shape
+    answers = {"samples,channels": "if each row is a sample", "series,samples": "if each is a series"}
+    if count is not None:
+        is_series = shapes.rows_are_series(matrix if count == rows else matrix.T)
+        if is_series is not None:
+            layout = ["series" if is_series else "samples", "samples" if is_series else "channels"]
+            return ",".join(layout if count == rows else layout[::-1])
+    elif times is not None:
+        return "samples,channels" if len(times) == rows else "channels,samples"
+    elif rows <= shapes.FEW or shapes.time_axis([matrix]) == 0:
+        return None
+    raise ask(
+        f"{name} holds {rows:,} × {columns:,} values, and time may run along either axis.",
+        "layout",
+        answers | {"channels,samples": "if each is a channel"},
+    )
+
+
+def _check_trials_first(array: np.ndarray, name: str) -> None:
+    """MATLAB's habit is to put trials last. Ask if the first axis may be time, or the fewest: channels."""
+    smoothest = min(range(3), key=lambda axis: shapes.roughness([array], axis))
+    if smoothest == 0 or array.shape[0] < array.shape[2] < array.shape[1]:
+        last = "samples,channels,series" if smoothest == 0 else "channels,samples,series"
+        raise ask(
+            f"{name} has the shape {array.shape}, and no labels to show which axis counts the series.",
+            "layout",
+            {last: "if it is the last", "series,samples,channels": "if it is the first"},
+        )
+
+
+def _are_channels(variables: list[Variable]) -> bool:
+    """Whether these are cells of vectors of matching lengths, as the fields x, y and z of trials are."""
+    shapes = {tuple(cell.shape for cell in each) if isinstance(each, list) else () for each in variables}
+    return len(variables) > 1 and len(shapes) == 1 and {len(shape) for shape in shapes.pop()} == {1}
+
+
+def _from_channels(
+    cells: Mapping[str, Variable], vectors: Mapping[str, np.ndarray], file: File, options: ReadOptions
+) -> list[Series]:
+    trials = list(zip(*cells.values(), strict=True))
+    limits.check_count(file.name, len(trials))
+    labels = _partner(next(iter(cells)), _LABELS, vectors, [len(trials)])
+    texts = _texts(vectors[labels]) if labels else [None] * len(trials)
+
+    def make(number: int) -> list[Series]:
+        table = _table(dict(zip(cells, trials[number], strict=True)), f"{file.path.stem} {number + 1}")
+        return [replace(each, label=texts[number] or each.label) for each in from_table(table, options)]
+
+    return gather(partial(make, number) for number in range(len(trials)))
+
+
+def _as_vector(key: str, variable: Variable) -> np.ndarray | None:
+    """A vector, a matrix of one row or column, or one-hot labels, as a vector."""
+    if isinstance(variable, list) or variable.dtype.names or variable.ndim not in (1, 2):
+        return None
+    if variable.ndim == 1 or 1 in variable.shape:
+        return variable.ravel()
+    is_one_hot = (
+        _LABELS.fullmatch(key) and np.isin(variable, (0, 1)).all() and (variable.sum(axis=1) == 1).all()
+    )
+    return variable.argmax(axis=1) if is_one_hot else None
+
+
+def _partner(
+    key: str, names: re.Pattern[str], vectors: Mapping[str, np.ndarray], lengths: Sequence[int]
+) -> str | None:
+    """The vector so named that is as long as one of a variable's axes: y_train for X_train, or else y."""
+    split = re.findall(_SPLIT, key.lower())
+    fitting = [
+        other
+        for other, vector in vectors.items()
+        if other != key and names.fullmatch(other) and len(vector) in lengths
+    ]
+    own = [other for other in fitting if re.findall(_SPLIT, other.lower()) in (split, [])]
+    return max(
+        own,
+        key=lambda other: (re.findall(_SPLIT, other.lower()), other.startswith(key.rpartition(".")[0])),
+        default=None,
+    )
+
+
+def _texts(labels: np.ndarray) -> list[str | None]:
+    # MATLAB pads the rows of a matrix of characters with spaces.
+    return [(label_text(label) or "").strip() or None for label in _cells(labels).tolist()]
+
+
+def _cells(vector: np.ndarray) -> np.ndarray:
+    return vector.astype(str).astype(object) if vector.dtype.kind in "SU" else vector
+
+
+def _table(vectors: Mapping[str, np.ndarray], name: str) -> Table:
+    return Table.of(
+        name, [key.rpartition(".")[2] for key in vectors], [_cells(each) for each in vectors.values()]
+    )

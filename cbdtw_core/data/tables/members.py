@@ -1,0 +1,271 @@
+"""The series in a table, once each column has its role."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from cbdtw_core.base import limits
+from cbdtw_core.base.arrays import Floats, Ints
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.data import shapes
+from cbdtw_core.data.options import PEN_ROLES, ROLES, Question, ReadOptions, named, setting
+from cbdtw_core.data.series import Column, Series, stroke_starts
+from cbdtw_core.data.tables import tall, wide
+from cbdtw_core.data.tables.cells import kind_of
+from cbdtw_core.data.tables.columns import Table, TableColumn
+from cbdtw_core.data.tables.hints import role_hints
+from cbdtw_core.data.tables.roles import assign, group_rows
+from cbdtw_core.data.tables.times import Times, read_times
+from cbdtw_core.data.time import DAY
+
+_MEASURED = ("channel", *PEN_ROLES)
+_LEFT_OUT = {"id": "series id", "tag": "channel names", "pen": "pen state", "ignore": "ignored"}
+_STARTS_AS_NUMBER = re.compile(r"[-+−<>~≈=]*\s*[.,]?\d")
+_MOST_QUOTED = 3
+
+
+def gather(makers: Iterable[Callable[[], Iterable[Series]]]) -> list[Series]:
+    """What each maker gives, with a note on those that fail: one bad part does not spoil a file."""
+    members: list[Series] = []
+    errors = []
+    for make in makers:
+        try:
+            members += make()
+        except InputError as error:
+            if isinstance(error, Question) and error.concerns_all:
+                raise
+            errors.append(error.with_traceback(None))
+    if errors and not members:
+        raise errors[0]
+    more = [f"{len(errors) - _MOST_QUOTED:,} more were left out."] * (len(errors) > _MOST_QUOTED)
+    return noted(members, *(f"Left out: {error}" for error in errors[:_MOST_QUOTED]), *more)
+
+
+def noted(members: list[Series], *notes: str) -> list[Series]:
+    """The same series with more notes."""
+    return [replace(member, notes=member.notes + notes) for member in members] if notes else members
+
+
+def from_table(table: Table, options: ReadOptions) -> list[Series]:
+    """The series in a table: one for each row or each id, or just one, which has the table's name."""
+    if not len(table):
+        raise InputError(f"{table.name} has no rows of numbers. Give one row a sample.")
+    roles = assign(table, options.roles)
+    if across := wide.row_roles(table, roles, options):
+        return _Reading(table, across, options).by_row()
+    members = _Reading(table, roles, options).by_id()
+    if options.axes != ["samples", "series"]:
+        return members
+    return [
+        replace(member, values=member.values[:, [column]], channels=(), name=channel, strokes=None)
+        for member in members
+        for column, channel in enumerate(member.channels)
+    ]
+
+
+class _Reading:
+    """A table whose columns have their roles."""
+
+    def __init__(self, table: Table, roles: Mapping[str, str], options: ReadOptions) -> None:
+        self.table, self.roles, self.options, self.name = table, roles, options, table.name
+        self.having: dict[str, list[TableColumn]] = {role: [] for role in ROLES}
+        for column in table.columns:
+            self.having[roles[column.name]].append(column)
+        self.channels = [column for column in table.columns if roles[column.name] in _MEASURED]
+        self.states = self.having["pen"] + self.having["pen up"]
+        self.is_pen = bool(self.states or (self.having["x"] and self.having["y"]))
+        self.columns = tuple(Column(*item) for item in roles.items())
+        self.notes = table.notes
+        if not self.channels:
+            raise InputError(
+                f"{self.name} has no column of measurements among {', '.join(roles)[:200]}. Check that one "
+                f"separator parts all its columns, or set {setting('roles', {table.columns[-1].name: 'channel'})}."
+            )
+        if others := [
+            f"{column.name} ({'empty' if column.kind == 'missing' else _LEFT_OUT.get(role, role)})"
+            for column in table.columns
+            if (role := roles[column.name]) not in _MEASURED
+        ]:
+            self.notes += (f"Columns that are not channels: {', '.join(others)}.",)
+
+    def by_row(self) -> list[Series]:
+        """A series of one channel from each row."""
+        limits.check_count(self.name, len(self.table))
+        rows, padding = shapes.unpadded(list(self._values(np.arange(len(self.table)))), self.options.padded)
+        notes = (*self.notes, *padding, *("Each row was read as a series.",) * (not self.options.axes))
+        titles = [
+            column
+            for column in self.having["id"] + self.having["ignore"]
+            if len(column.classes[1]) == len(rows) and (column.kind == "text" or "id" in column.words)
+        ]
+        stem = self.name.rpartition(".")[0] or self.name
+
+        def make(row: int) -> list[Series]:
+            name = titles[0].text(row) if titles else f"{stem} {row + 1}"
+            label = self._label(np.array([row]))[0]
+            return [Series(rows[row], name=name, label=label, notes=notes, columns=self.columns)]
+
+        return gather(partial(make, row) for row in range(len(rows)))
+
+    def by_id(self) -> list[Series]:
+        """A series from the rows of each id."""
+        if len(self.channels) > limits.MAX_CHANNELS:
+            raise wide.too_wide(self.name, len(self.channels), not self.channels[0].is_nameless)
+        times, kept = self._times()
+        for column in self.having["id"] + self.having["tag"]:
+            codes, texts = column.classes
+            if "" in texts and (blank := kept & (codes == texts.index(""))).any():
+                raise InputError(
+                    f"{self.name} has nothing in {column.name}, data row {blank.argmax() + 1}, so that row belongs "
+                    f"nowhere. Fill it in, or set {setting('roles', {column.name: 'ignore'})}."
+                )
+        groups = [rows[kept[rows]] for rows in group_rows(self.having["id"], len(kept)) if kept[rows].any()]
+        limits.check_count(self.name, len(groups))
+        values = self._values(np.flatnonzero(kept))
+        self.notes += role_hints(self.channels, {**self.table.roles, **self.options.roles}, groups)
+
+        def make(rows: Ints) -> list[Series]:
+            name = "-".join(column.text(rows[0]) for column in self.having["id"])
+            return [self._series(self.name if len(groups) == 1 else name, rows, values, times)]
+
+        return gather(partial(make, rows) for rows in groups)
+
+    def _times(self) -> tuple[Times | None, np.ndarray]:
+        """The times, and which rows are samples: in a table that has times, a row without one is none."""
+        times = read_times(self.having["time"], self.name, self.options.dayfirst, self.is_pen)
+        if times is None:
+            if self.having["time"]:
+                self.notes += (
+                    "Most times cannot be read, so samples are numbered. Write dates as 2026-03-02.",
+                )
+            return None, np.ones(len(self.table), dtype=bool)
+        kept = np.isfinite(times.values)
+        if not kept.all():
+            row = int(kept.argmin())
+            cell = self.having["time"][0].text(row)[:40]
+            self.notes += (
+                f"Rows without a time were left out: {np.count_nonzero(~kept):,}, from data row {row + 1}"
+                + (f" ({cell!r})." if cell else "."),
+            )
+        return times, kept
+
+    def _values(self, rows: Ints) -> Floats:
+        """The channels' numbers. In these rows a word is a missing value, and a misspelt number an error."""
+        quoted = []
+        for column in self.channels:
+            for cell, row in column.strays.items():
+                if row not in rows:
+                    continue
+                if _STARTS_AS_NUMBER.match(cell):
+                    is_number = kind_of(cell) == "number"
+                    fix = (
+                        f"Use one decimal mark, or choose it with {named('decimal')}"
+                        if is_number
+                        else "Correct it"
+                    )
+                    raise InputError(
+                        f"{self.name} has {cell[:40]!r} in {column.name}, data row {row + 1}, where a number "
+                        f"belongs. {fix}, or set {setting('roles', {column.name: 'ignore'})}."
+                    )
+                quoted.append(f"{cell[:40]!r} in {column.name}")
+                if len(quoted) > 100 * _MOST_QUOTED:
+                    break
+        if quoted:
+            more = " and more" * (len(quoted) > _MOST_QUOTED)
+            self.notes += (
+                f"Text among numbers counts as missing: {', '.join(quoted[:_MOST_QUOTED])}{more}.",
+            )
+        return np.column_stack([column.numbers for column in self.channels])
+
+    def _series(self, name: str, rows: Ints, values: Floats, times: Times | None) -> Series:
+        time, notes = None if times is None else times.values[rows], self.notes
+        label, label_notes = self._label(rows)
+        if (
+            times is not None
+            and time is not None
+            and self.having["time"][0].kind == "stamp"
+            and times.unit == "s"
+        ):
+            # A clock that passes midnight starts again.
+            time = time + DAY * np.cumsum(np.diff(time, prepend=time[0]) < -DAY / 2) * (time.max() < DAY)
+        if self.having["tag"]:
+            first, values, channels, tag_notes = self._pivot(rows, values[rows], time)
+            notes += tag_notes
+        else:
+            first, order_notes = _in_time_order(len(rows), time, times is not None and times.unit == "date")
+            values, channels, notes = values[rows[first]], self._channel_names(), notes + order_notes
+        strokes, pen_notes = stroke_starts(self._pen_state(rows[first])) if self.is_pen else (None, ())
+        return Series(
+            values,
+            channels,
+            name,
+            label,
+            None if time is None else time[first],
+            notes + label_notes + pen_notes,
+            strokes,
+            columns=self.columns,
+            time_unit=times.unit if times else "",
+            time_zone=times.zone if times else None,
+        )
+
+    def _pivot(
+        self, rows: Ints, values: Floats, time: Floats | None
+    ) -> tuple[Ints, Floats, tuple[str, ...], tuple[str, ...]]:
+        """A tall table's readings with a channel for each tag that has any."""
+        codes, tags = self.having["tag"][0].classes
+        first, table = tall.pivot(
+            np.zeros(len(rows)) if time is None else time, codes[rows], values, self.name
+        )
+        ends = [f" {column.name}" for column in self.channels] if len(self.channels) > 1 else [""]
+        names = np.array([tag + end for tag in tags for end in ends][: table.shape[1]], dtype=object)
+        is_read = ~np.isnan(table).all(axis=0)
+        empty = ", ".join(names[~is_read])
+        return (
+            first,
+            table[:, is_read],
+            tuple(names[is_read]),
+            (f"Tags without values: {empty}.",) * bool(empty),
+        )
+
+    def _channel_names(self) -> tuple[str, ...]:
+        if not self.is_pen and all(column.is_nameless for column in self.channels):
+            return ()
+        return tuple(
+            role if (role := self.roles[column.name]) != "channel" else column.name
+            for column in self.channels
+        )
+
+    def _label(self, rows: Ints) -> tuple[str | None, tuple[str, ...]]:
+        for column in self.having["label"]:
+            codes, texts = column.classes
+            if len(labels := {texts[code] for code in np.unique(codes[rows])} - {""}) > 1:
+                return None, (f"{column.name} changes along the series, so the series has no label.",)
+            return next(iter(labels), None), ()
+        return None, ()
+
+    def _pen_state(self, rows: Ints) -> Floats:
+        if not self.states:
+            return np.ones(len(rows))
+        column = self.states[0]
+        if column.words.startswith("stroke"):
+            return np.append(0.0, np.diff(column.classes[0][rows]) == 0)
+        return (column.numbers[rows] == 0) * 1.0 if column in self.having["pen up"] else column.numbers[rows]
+
+
+def _in_time_order(count: int, time: Floats | None, is_dated: bool) -> tuple[Ints, tuple[str, ...]]:
+    rows = np.arange(count)
+    if time is None or ((steps := np.diff(time)) >= 0).all():
+        return rows, ()
+    if (steps <= 0).all():
+        return rows[::-1], ("The rows run from newest to oldest, and were reversed.",)
+    order = np.argsort(time, kind="stable")
+    # A clock that is started again or put back repeats its times, or at least falls between them.
+    if (steps := np.diff(time[order])).all() and (is_dated or np.ptp(steps) < steps.min()):
+        return order, ("The rows were put in time order.",)
+    return rows, (
+        f"Time goes back at sample {np.argmax(np.diff(time) < 0) + 2}; the rows keep their order. "
+        "If a column tells several series apart, give it the role id.",
+    )

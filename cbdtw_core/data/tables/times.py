@@ -1,0 +1,213 @@
+"""A table's time columns as numbers with a unit. A row without a time has NaN."""
+
+import re
+import warnings
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.data.options import ask
+from cbdtw_core.data.tables.cells import kind_of
+from cbdtw_core.data.tables.columns import TableColumn
+from cbdtw_core.data.time import DAY, UNITS
+
+_UNIT_WORDS = {
+    "ns": "ns|nanos(econds?)?",
+    "µs": "[uµμ]s|micros(econds?)?",
+    "ms": "ms|msec|millis(econds?)?",
+    "s": "s|secs?|seconds?",
+    "min": "mins?|minutes?",
+    "h": "h|hrs?|hours?",
+    "d": "d|days?",
+}
+# The years 2001 to 2039 in seconds since 1970, and 1954 to 2064 in a spreadsheet's days.
+_UNIX_TIMES, _SERIAL_DAYS = (1e9, 2.2e9), (2e4, 6e4)
+_SERIAL_1970 = 25569
+_CLOCK = re.compile(
+    r"(?:(\d+) days?,? )?(\d+):(\d\d)(?::(\d\d))?(?:[.,:](\d+))? ?(?:([ap])\.?m\.?)?", re.IGNORECASE
+)
+_DATE = re.compile(r"(?:[^\W\d]+\.?,? )?(\d{1,4})([-/.]) ?(\d{1,4})(?:\2 ?(\d{1,4}))?\.?(?:[ T,_]+(.*))?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")
+_OFFSET = re.compile(r":\d\d(?:\.\d+)? ?([-+])(\d\d):?(\d\d)?$")
+
+
+class Times(NamedTuple):
+    """A time for each row, in one of `time.UNITS`."""
+
+    values: Floats
+    unit: str
+    zone: tzinfo | None = None
+
+
+def read_times(columns: list[TableColumn], table: str, dayfirst: bool | None, is_pen: bool) -> Times | None:
+    """The times in the finest column, or in one of dates beside one of clock times. None if few can be read."""
+    readings = [_from_column(column, table, dayfirst, is_pen) for column in columns]
+    dates = [times for times in readings if times.unit == "date" and not (times.values % DAY > 0).any()]
+    clocks = [
+        times.values
+        for times, column in zip(readings, columns, strict=True)
+        if times.unit == "s" and column.kind == "stamp" and not (times.values > DAY).any()
+    ]
+    if dates and clocks:
+        # A logger may write the date only when it changes.
+        written = np.maximum.accumulate(np.isfinite(days := dates[0].values) * np.arange(len(days)))
+        return Times(days[written] + clocks[0], "date")
+    readings = [times for times in readings if 2 * np.isfinite(times.values).sum() > len(times.values)]
+    if len(readings) > 1:
+        readings.sort(key=lambda times: (-len(np.unique(times.values)), times.unit != "date"))
+    return readings[0] if readings else None
+
+
+def unix_unit(value: float) -> str | None:
+    """The unit in which a number is a recent Unix time, if there is one."""
+    units = ("s", "ms", "µs", "ns")
+    return next(
+        (unit for unit in units if _UNIX_TIMES[0] < value * (UNITS[unit] or 0) < _UNIX_TIMES[1]), None
+    )
+
+
+def _from_column(column: TableColumn, table: str, dayfirst: bool | None, is_pen: bool) -> Times:
+    cells = column.cells
+    if cells.dtype.kind in "Mm":
+        is_dated = cells.dtype.kind == "M"
+        return Times(_seconds(cells), "date" if is_dated else "s", column.zone)
+    if column.kind == "number":
+        return _from_numbers(column, is_pen)
+    with suppress(ValueError, TypeError):
+        if _ISO.fullmatch(cells[0]):
+            with warnings.catch_warnings(action="ignore"):
+                return Times(_seconds(cells.astype("datetime64[us]")), "date")
+    codes, distinct = column.factors
+    clocks = np.array([_duration(cell) for cell in distinct])
+    if 2 * np.isfinite(clocks).sum() >= len(clocks):
+        return Times(clocks[codes], "s")
+    texts = [str(cell).strip("' ") if kind_of(cell) in ("stamp", "number") else "" for cell in distinct]
+    zone = next((_zone(text) for text in texts if text), None)
+    return Times(_from_dates(texts, table, dayfirst)[codes], "date", zone)
+
+
+def _from_numbers(column: TableColumn, is_pen: bool) -> Times:
+    """Numbers in the unit that the heading names, unless they spell dates."""
+    values = np.where(np.isinf(column.numbers), np.nan, column.numbers)
+    heading = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name).lower())
+    named = (unit for unit, spelled in _UNIT_WORDS.items() for word in heading if re.fullmatch(spelled, word))
+    unit, known = next(named, ""), values[np.isfinite(values)]
+    if len(known) < 2:
+        return Times(values, unit)
+    low, high, step = known.min(), known.max(), abs(known[1] - known[0])
+    if (unix := unix_unit(low)) and unit in ("", unix):
+        scale = round(1 / (UNITS[unix] or 1))
+        # A device's nanoseconds since it started pass for Unix milliseconds, but hours apart.
+        if is_pen or (step > 3600 * scale and (known % scale).any()):
+            return Times(values, unix if is_pen else unit)
+        return Times(values / scale, "date")
+    names_dates = bool(re.search("date|datum|fecha", column.words))
+    if names_dates and column.is_discrete and low > 1900_00_00 and high < 2100_00_00:
+        codes, days = column.classes
+        return Times(
+            _parse([_iso([day[:4], day[4:6], day[6:]], "") if day else "" for day in days])[codes], "date"
+        )
+    # A minute or an hour is no round share of a day, whereas a rate is a round share of a second.
+    in_days = names_dates or (round(step, 5) != round(step, 9) and abs(step * DAY - round(step * DAY)) < 0.1)
+    if not unit and in_days and _SERIAL_DAYS[0] < low and high < _SERIAL_DAYS[1]:
+        seconds = (values - _SERIAL_1970) * DAY
+        return Times(seconds.round(0 if step * DAY > 0.9 else 3), "date")
+    return Times(values, unit)
+
+
+def _duration(cell: Any) -> float:
+    """A clock time or a duration in seconds. 10:30 is hours and minutes, and 10:30.5 minutes and seconds."""
+    if isinstance(cell, timedelta):
+        return cell.total_seconds()
+    if isinstance(cell, datetime) and cell.year <= 1900:
+        # A spreadsheet's clock that runs past 24 hours goes on into the first days of its calendar.
+        return (cell - datetime(1899, 12, 31)).total_seconds()
+    if not isinstance(cell, str | time) or not (match := _CLOCK.fullmatch(str(cell).strip("' "))):
+        return np.nan
+    days, hours, minutes, seconds, fraction, half = match.groups()
+    if fraction and not seconds:
+        hours, minutes, seconds = 0, hours, minutes
+    hours = int(hours) % 12 + 12 * (half in "pP") if half else int(hours)
+    return int(days or 0) * DAY + hours * 3600 + int(minutes) * 60 + float(f"{seconds or 0}.{fraction or 0}")
+
+
+def _from_dates(texts: list[str], table: str, dayfirst: bool | None) -> Floats:
+    """Distinct dates in seconds since 1970. Points between its parts put the day first."""
+    matches = [_DATE.fullmatch(text) for text in texts]
+
+    def read(dayfirst: bool) -> Floats:
+        pairs = zip(texts, matches, strict=True)
+        return _parse([_reordered(match, dayfirst) if match else text for text, match in pairs])
+
+    unclear = next((m for m in matches if m and m[4] and len(m[1]) < 3 and int(m[1]) != int(m[3])), None)
+    if dayfirst is not None or unclear is None or unclear[2] == ".":
+        return read(dayfirst is not False)
+    readings = sorted(map(read, (True, False)), key=_disorder)
+    if _disorder(readings[0]) < _disorder(readings[1]):
+        return readings[0]
+    raise ask(
+        f"{table} has dates such as {unclear[0]}, which may start with the day or with the month.",
+        "dayfirst",
+        {True: "for the day", False: "for the month"},
+    )
+
+
+def _disorder(seconds: Floats) -> tuple[int, bool, bool]:
+    """How a reading of dates falls short: dates that do not exist, then turning back, then sudden leaps."""
+    steps = np.diff(seconds[np.isfinite(seconds)])
+    leaps = len(steps) > 1 and np.abs(steps).max() > 20 * max(np.median(np.abs(steps)), DAY)
+    return int(np.isnan(seconds).sum()), bool((steps > 0).any() and (steps < 0).any()), bool(leaps)
+
+
+def _reordered(match: re.Match[str], dayfirst: bool) -> str:
+    first, _, second, third, clock = match.groups()
+    if third is None:
+        parts = [first, second, "1"] if len(first) == 4 else [second, first, "1"]
+    else:
+        parts = (
+            [first, second, third]
+            if len(first) > 2
+            else [third, *((second, first) if dayfirst else (first, second))]
+        )
+    return _iso(parts, clock or "")
+
+
+def _iso(parts: list[str], clock: str) -> str:
+    """Year, month and day as ISO 8601 writes them, or "" if there is no such day."""
+    try:
+        year, month, day = map(int, parts)
+        # Two digits stand for 1969 to 2068, as they do in POSIX.
+        year += 0 if year > 99 else 1900 if year > 68 else 2000
+        return f"{date(year, month, day)} {clock.replace(',', '.')}".rstrip()
+    except ValueError:
+        return ""
+
+
+def _parse(texts: list[str]) -> Floats:
+    """Dates with the year first or the month in words. NumPy reads the usual ones without loading pandas."""
+    with suppress(ValueError):
+        if all(_ISO.fullmatch(text) for text in texts if text):
+            return _seconds(np.array(texts, dtype="datetime64[us]"))
+    import pandas as pd
+
+    with warnings.catch_warnings(action="ignore"):
+        # "Jan-24" is a month, which pandas takes for a day.
+        cells = pd.Series(texts).str.replace(r"^([A-Za-z]{3})-(\d\d)$", r"1 \1 \2", regex=True)
+        moments = pd.to_datetime(cells, utc=True, errors="coerce")
+        if (moments.isna() & (cells != "")).any():
+            moments = pd.to_datetime(cells, utc=True, errors="coerce", format="mixed")
+    return _seconds(moments.dt.tz_convert(None).to_numpy())
+
+
+def _zone(text: str) -> tzinfo | None:
+    if not (offset := _OFFSET.search(text)) or int(offset[2]) > 14:
+        return None
+    return timezone(int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
+
+
+def _seconds(moments: np.ndarray) -> Floats:
+    spans = moments - np.datetime64(0, "s") if moments.dtype.kind == "M" else moments
+    return spans / np.timedelta64(1, "s")

@@ -1,0 +1,81 @@
+"""Tables in which time runs along the rows, as it does in the UCR archive."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from cbdtw_core.base import limits
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.data import shapes
+from cbdtw_core.data.options import Question, ReadOptions, ask
+from cbdtw_core.data.tables.columns import Table, TableColumn
+
+_UCR_NAME = re.compile(r"_(TRAIN|TEST)(\.\w+)*$")
+_JUDGED_ROWS = 300
+
+
+def is_numbered(names: list[str]) -> bool:
+    """Whether names differ only in a number, as the samples att1, att2, … of a series do."""
+    return len({re.sub(r"[\d.:]+", "0", name) for name in names}) == 1
+
+
+def row_roles(table: Table, roles: Mapping[str, str], options: ReadOptions) -> dict[str, str] | None:
+    """Each column's role if each row is a series, or None if each is a sample."""
+    is_chosen = options.axes == ["series", "samples"]
+    channels = [column for column in table.columns if roles[column.name] == "channel"]
+    is_ucr = bool(_UCR_NAME.search(table.name)) and table.columns[0].is_nameless
+    if not is_chosen and (options.axes or len(channels) <= (limits.MIN_SAMPLES if is_ucr else shapes.FEW)):
+        return None
+    if not is_chosen and not is_ucr and {"time", "id", "tag"} & set(roles.values()):
+        return None
+    label = next((column for column in table.columns if roles[column.name] == "label"), None)
+    if label is None:
+        ends = (
+            column for column in (table.columns[0], table.columns[-1]) if column.name not in options.roles
+        )
+        label = next((column for column in ends if _holds_classes(column, channels, is_ucr)), None)
+    samples = [column for column in channels if column is not label]
+    if is_chosen or (is_ucr and label) or _runs_along_rows(table, samples, label):
+        return {**roles, label.name: "label"} if label else dict(roles)
+    return None
+
+
+def too_wide(name: str, columns: int, is_named: bool) -> InputError:
+    """The error for a table with more columns than a series has channels."""
+    cause = f"{name} has {columns:,} columns, past the limit of {limits.MAX_CHANNELS} channels."
+    if is_named:
+        return InputError(f"{cause} Save it with only the columns that you need.")
+    return _ask_layout(f"{cause} It is probably transposed.")
+
+
+def _ask_layout(cause: str, **others: str) -> Question:
+    answers = {"channels,samples": "if each row is a channel", "series,samples": "if each is a series"}
+    return ask(cause, "layout", answers | {f"{rows},channels": when for rows, when in others.items()})
+
+
+def _holds_classes(column: TableColumn, channels: list[TableColumn], is_expected: bool) -> bool:
+    """Whether a nameless column holds a few names, or a few whole numbers beside measurements."""
+    if not column.is_nameless or column.kind == "missing" or not column.is_discrete:
+        return False
+    if is_expected:
+        return True
+    stands_out = column.kind == "text" or not all(other.is_discrete for other in channels[1:-1])
+    return stands_out and 1 < len(column.classes[1]) <= 0.75 * len(column.cells)
+
+
+def _runs_along_rows(table: Table, samples: list[TableColumn], label: TableColumn | None) -> bool:
+    if not is_numbered([column.name for column in samples]):
+        return False
+    matrix = np.column_stack([column.numbers[:_JUDGED_ROWS] for column in samples])
+    rows, columns = len(table), len(samples)
+    cause = f"{table.name} has {rows:,} rows of {columns:,} values, and time may run along the rows."
+    if label and len(label.classes[1]) > 1:
+        answer = shapes.rows_are_series(matrix)
+        # The classes of one recording's samples come in runs.
+        if answer is None and np.mean(np.diff(label.classes[0]) != 0) > 1 / limits.MIN_SAMPLES:
+            raise _ask_layout(cause, samples="if each is a sample")
+        return bool(answer)
+    if samples[0].is_nameless and 2 * rows <= columns <= limits.MAX_CHANNELS and shapes.time_axis([matrix]):
+        raise _ask_layout(f"{cause} It is probably transposed.", samples="if each is a sample")
+    return False
