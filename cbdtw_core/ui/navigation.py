@@ -61,10 +61,11 @@ def run() -> None:
     work.end_run(workspace)
 
 
-def begin(title: str, question: str, *picks: Pick, has_panel: bool = False) -> Workspace:
+def begin(title: str, question: str, *picks: Pick, has_panel: bool = False, waits: bool = True) -> Workspace:
     """Start a page that works on these picks, and return the visitor's workspace.
 
     An upload that needs a decision is shown first, unless the page `has_panel` for that in a place of its own.
+    A page that draws something before it `waits` for the kernels calls `warm_up.ensure` itself.
     """
     if not _has_navigated:
         # On a fresh server, a link straight to a page skips app.py, because the folder is called "pages".
@@ -75,7 +76,8 @@ def begin(title: str, question: str, *picks: Pick, has_panel: bool = False) -> W
     workspace = session.workspace()
     workspace.enter(st.session_state.page, picks or PAIR)
     with st.container(key="news"):
-        warm_up.ensure()
+        if waits:
+            warm_up.ensure()
         session.arrive(workspace)
         reading.catch_up(workspace)
         show.notices(workspace)
@@ -89,7 +91,8 @@ def begin(title: str, question: str, *picks: Pick, has_panel: bool = False) -> W
 
 def link(page: str, label: str | None = None, **query: str) -> None:
     title, icon = next(section[page] for section in _SECTIONS.values() if page in section)
-    st.page_link(script(page), label=label or title, icon=f":material/{icon}:", query_params=query)
+    if script(page).exists():
+        st.page_link(script(page), label=label or title, icon=f":material/{icon}:", query_params=query)
 
 
 def go(page: str, **views: Any) -> NoReturn:

@@ -80,4 +80,4 @@ def _gathered(workspace: Workspace, source: Source) -> None:
         show.download("Save the collection", lambda: archive(source.data), source.saved_as)
         if st.button("See which one stands out", type="tertiary", icon=":material/arrow_forward:"):
             workspace.use(COLLECTION, Ref(source.id))
-            navigation.go("retrieval", view="Map")
+            navigation.go("groups", view="Map")
