@@ -5,6 +5,7 @@ import streamlit as st
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.state.picks import PAIR, A, B
 from cbdtw_core.ui.views import alignment as views
+from cbdtw_core.ui.views import cells
 from cbdtw_core.ui.widgets import controls, show, sources
 
 workspace = navigation.begin("Alignment", "Which part matches which, and why?", *PAIR)
@@ -22,22 +23,19 @@ with st.container(border=True, key="controls"):
     with more:
         controls.more(workspace, [workspace.settings])
 
-numbers, notes = st.columns([5, 4], vertical_alignment="center")
-with numbers:
-    distances = views.distances(workspace)
 alignment = views.aligned(workspace)
-with notes:
-    show.notes(workspace.notes + alignment.notes)
 
-if workspace.is_pen:
-    views.signatures(workspace, alignment)
-views.matrix_and_series(workspace, alignment)
+numbers, notes = st.columns([5, 4], vertical_alignment="center")
+views.pictures(workspace, alignment)
+with numbers:
+    distances = views.distances(workspace, alignment)
+with notes:
+    views.remarks(workspace, alignment)
 show.tabs(
     {
-        views.CELLS: lambda: views.cell_by_cell(workspace, alignment),
+        "Cell by cell": lambda: cells.stepping(workspace, alignment),
         "Parts": (lambda: views.parts(alignment)) if alignment.parts else None,
         "Is that close?": lambda: views.in_context(workspace, alignment),
         "Take it away": lambda: views.export(workspace, alignment, distances),
-    },
-    "view",
+    }
 )

@@ -1,4 +1,4 @@
-"""Where does the correlation change, and which way do each segment's axes point?"""
+"""Where is each series cut, and which way do each segment's axes point?"""
 
 import streamlit as st
 
@@ -6,47 +6,35 @@ from cbdtw_core.pipeline.measures import segmenting
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.state.picks import PAIR, A, B
 from cbdtw_core.ui.views import segments as views
-from cbdtw_core.ui.widgets import controls, show, sources, work
+from cbdtw_core.ui.widgets import controls, show, sources
 
 workspace = navigation.begin(
-    "Segments", "Where does the correlation change, and which way do each segment's axes point?", *PAIR
+    "Segments", "Where is each series cut, and which way do each segment's axes point?", *PAIR
 )
-
 settings = segmenting(workspace.settings)
 
 with st.container(border=True, key="controls"):
-    a, b, cost, segmenter, more = st.columns([3, 3, 3, 3, 2], vertical_alignment="bottom")
+    a, b, cost, segments, more = st.columns([3, 3, 2.4, 4.5, 2], vertical_alignment="center")
     with a:
         sources.series(workspace, A)
     with b:
         sources.series(workspace, B)
     with cost:
         controls.setting(workspace, "cost", under=settings)
-    with segmenter:
-        controls.setting(workspace, "segmenter", under=settings)
-    with more:
-        controls.more(workspace, [settings], besides=views.NOT_FOLDED)
-    segments, components = st.columns([3, 1], gap="large")
     with segments:
         controls.count(workspace, settings)
-    with components:
-        controls.setting(workspace, "components", under=settings)
+    with more:
+        controls.more(workspace, [settings], besides=views.NOT_FOLDED)
 
-pieces = workspace.pieces(measure=settings.measure)
-pair = workspace.pair
-key = "segments", pair, pieces.stored, pieces.settings
-segmentations = work.needed(workspace, key, "Cutting", lambda _: [pieces.segment(series) for series in pair])
+cuts = views.cut(workspace, settings.measure)
 
-views.fixed_cuts(workspace, pieces)
-views.cuts(workspace, segmentations)
-show.notes(workspace.notes + pieces.pair_notes(segmentations))
+views.fixed_cuts(workspace, cuts)
+views.pictures(workspace, cuts)
+views.remarks(cuts)
 show.tabs(
     {
-        "How many?": lambda: views.how_many(workspace, pieces, segmentations),
-        views.INSIDE: lambda: views.inside(workspace, segmentations),
-        "All axes": lambda: views.all_axes(segmentations),
-        "Take it away": lambda: views.export(workspace, pieces, segmentations),
-    },
-    "view",
+        "How many?": lambda: views.how_many(workspace, cuts),
+        views.INSIDE: lambda: views.inside(workspace, cuts),
+        "Take it away": lambda: views.export(workspace, cuts),
+    }
 )
-views.live_cuts(workspace, pieces)

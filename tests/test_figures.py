@@ -55,7 +55,7 @@ def test_retrieval_figures_are_valid():
     assert list(cb.plot(results[0]).data[0].y) == list(results[0].precision)
     groups = {"Same": np.arange(5.0), "Other": np.arange(4.0, 9)}
     assert checked(collection.populations_figure(groups, 3.0, "Pair", "Distance")).layout.shapes[0].x0 == 3
-    assert checked(segments.cost_figure([np.array([3.0, 2, 1])], 2, 3)).layout.shapes[0].x0 == 2
+    assert checked(segments.cost_figure(np.array([[3.0, 2, 1]]), 2)).layout.shapes[0].x0 == 2
 
 
 def test_ink_keeps_strokes_apart():

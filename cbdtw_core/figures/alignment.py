@@ -1,9 +1,11 @@
 """An alignment as a matrix with its path, and as two series joined."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from plotly.graph_objects import Figure
 
-from cbdtw_core.base.arrays import Floats, evenly
+from cbdtw_core.base.arrays import Floats, Ints, evenly
 from cbdtw_core.figures.base import (
     CYCLE,
     GREY,
@@ -44,6 +46,7 @@ _BLOCKS = 160
 _STEPS = 1500
 _GAP = 0.55
 _HEIGHT = 480
+_THINNED = WeakKeyDictionary[Alignment, dict[bool, tuple[Floats, Ints, Ints]]]()
 
 
 def matrix_figure(
@@ -57,18 +60,8 @@ def matrix_figure(
 
     Cells that no path may visit are blank. `other` adds a second alignment's path, dotted.
     """
-    z, rows, columns = blocks(
-        (
-            (top, left, np.where(np.isinf(totals), np.inf, own) if local else totals / alignment.divisor)
-            for top, left, own, totals in alignment.warping.strips()
-        ),
-        alignment.shape,
-        _BLOCKS,
-    )
-    title, item = (
-        "Local distance" if local else "Cumulative distance",
-        "Segment" if alignment.segmentations else "Sample",
-    )
+    z, rows, columns = _thinned(alignment, local)
+    title, item = "Local distance" if local else "Cumulative distance", alignment.item
     bound = "" if z.shape == alignment.shape else "up to "
     bar = colour_bar(title, len=0.82, y=0.41)
     heat = {
@@ -133,6 +126,27 @@ def matrix_figure(
         xaxis2=HIDDEN | {"domain": [0, 0.16], "range": [0, 1]},
         yaxis2=HIDDEN | {"domain": [0.84, 1], "range": [0, 1]},
     )
+
+
+def cell_at(alignment: Alignment, x: float, y: float) -> tuple[int, int]:
+    """The cell at a place in `matrix_figure`. Where cells are too small to aim at, one on the path if it is near."""
+    i, j = np.clip([round(y) - 1, round(x) - 1], 0, np.subtract(alignment.shape, 1))
+    gaps = np.hypot(*((alignment.path - (i, j)) / alignment.shape).T)
+    if max(alignment.shape) > _BLOCKS * 2 and gaps.min() < 1 / _BLOCKS:
+        i, j = alignment.path[gaps.argmin()]
+    return int(i), int(j)
+
+
+def _thinned(alignment: Alignment, local: bool) -> tuple[Floats, Ints, Ints]:
+    """Kept while the alignment lives, since a large matrix is filled all over again to be drawn."""
+    known = _THINNED.setdefault(alignment, {})
+    if local not in known:
+        strips = (
+            (top, left, np.where(np.isinf(totals), np.inf, own) if local else totals / alignment.divisor)
+            for top, left, own, totals in alignment.warping.strips()
+        )
+        known[local] = blocks(strips, alignment.shape, _BLOCKS)
+    return known[local]
 
 
 def _whole(count: int) -> dict[str, int]:

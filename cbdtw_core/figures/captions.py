@@ -17,3 +17,9 @@ RECALL_PRECISION = (
     "Each series in turn looks for the others of its class. Precision is the share of right answers by the time "
     "that a given share of them (recall) is found: higher is better."
 )
+WARPED = "After warping, matched stretches lie on top of each other."
+CUT_INK = "Each dot is a cut. The green crosses are each segment's principal axes, as they lie on the page."
+SEGMENTS = "Darker and lighter bands are the segments."
+AXES = "A column for each segment: channels of one colour rise and fall together along that axis."
+PLANE = "The segment's samples about their mean, with its principal axes and the plane that they span."
+LOADINGS = "How much of each channel goes into each axis. Channels of one sign rise and fall together."

@@ -6,6 +6,7 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.numbers import d3_format
 from cbdtw_core.figures.base import (
     ACCENT,
     CLEAR,
@@ -17,7 +18,6 @@ from cbdtw_core.figures.base import (
     area,
     axis,
     colour_bar,
-    dots,
     faded,
     figure,
     label,
@@ -25,12 +25,14 @@ from cbdtw_core.figures.base import (
     margins,
 )
 from cbdtw_core.figures.series import STILL, caption, lane_axis, lane_margins, lanes, shown_channels
-from cbdtw_core.figures.time import time_axes
+from cbdtw_core.figures.time import TimeAxis, time_axes
 from cbdtw_core.pipeline.segment import Segmentation
 
 _LANE, _AXIS = 21, 46
 """Pixels for each channel, and for a series' name and axis."""
 _LOW, _HIGH = -0.15, 1.0
+_PITCH = 1.08
+"""A series' axes stand side by side on one scale, a little apart."""
 
 
 def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | None = None) -> Figure:
@@ -108,38 +110,38 @@ def band(ends: np.ndarray, bottom: float) -> Trace:
     return lit | {"line": {"color": HIGHLIGHT, "width": 1.5}, "meta": "chosen"}
 
 
-def cost_figure(curves: Sequence[Floats], count: int, suggested: int) -> Figure:
-    """Total cost against segment count, with the current and the suggested count marked."""
-    traces = []
-    for side, curve in enumerate(curves):
-        hover = "%{x} segments: %{y:.4g}<extra></extra>"
-        traces.append(
-            line(np.arange(len(curve)) + 1, curve, SIDES[side], name="AB"[side], hovertemplate=hover)
-        )
-        traces.append(dots([count], curve[count - 1 : count], SIDES[side], 11, meta="current"))
-    marks = ((count, f"now: {count}", GREY, 1.0), (suggested, f"suggested: {suggested}", ACCENT, 0.9))
-    rules = [
-        {
-            "type": "line",
-            "x0": x,
-            "x1": x,
-            "y0": 0,
-            "y1": 1,
-            "yref": "paper",
-            "line": {"color": colour, "dash": "dot", "width": 1.5},
-        }
-        for x, _, colour, _ in marks
+def segment_at(members: Sequence[Segmentation], axes: str, x: float | str) -> tuple[int, int]:
+    """The series and the segment at a place on some `axes` of `segments_figure`."""
+    side = int(axes != "xy")
+    return side, int(np.searchsorted(members[side].edges[1:-1], TimeAxis(members[side].series).positions(x)))
+
+
+def column_at(members: Sequence[Segmentation], axes: str, x: float) -> tuple[int, int]:
+    """The same for `axes_figure`."""
+    count = len(members[side := int(axes != "xy")])
+    return side, min(int(x % (count * _PITCH)), count - 1)
+
+
+def cost_figure(curves: Floats, suggested: int) -> Figure:
+    """Each series' total cost against the count of segments, with the suggested count marked."""
+    hover = f"%{{x}} segments: %{{y:{d3_format(curves)}}}<extra></extra>"
+    traces = [
+        line(np.arange(len(curve)) + 1, curve, SIDES[side], name="AB"[side], hovertemplate=hover)
+        for side, curve in enumerate(curves)
     ]
-    names = [
-        label(x, y, text, colour, yref="paper", xanchor="left", xshift=4) for x, text, colour, y in marks
-    ]
-    layout: Trace = {
-        "shapes": rules,
-        "annotations": names,
-        "xaxis": axis("Segments"),
-        "yaxis": axis("Total cost"),
-    }
-    return figure(traces, 300, showlegend=True, margin=margins(68, 12, 36), **layout)
+    rule = {"type": "line", "x0": suggested, "x1": suggested, "y0": 0, "y1": 1, "yref": "paper"}
+    return figure(
+        traces,
+        300,
+        showlegend=True,
+        margin=margins(68, 12, 36),
+        shapes=[rule | {"line": {"color": ACCENT, "dash": "dot", "width": 1.5}}],
+        annotations=[
+            label(suggested, 1, f"suggested: {suggested}", ACCENT, yref="paper", xanchor="left", xshift=4)
+        ],
+        xaxis=axis("Segments"),
+        yaxis=axis("Total cost"),
+    )
 
 
 def axes_figure(members: Sequence[Segmentation], most: int = 2) -> Figure:
@@ -150,8 +152,7 @@ def axes_figure(members: Sequence[Segmentation], most: int = 2) -> Figure:
     height, domains = _rows(len(members), len(channels))
     traces, names, layout = [], [], {}
     for side, each in enumerate(members):
-        # The axes stand side by side on one scale, a little apart.
-        pitch, y = len(each) * 1.08, _names(side)[1]
+        pitch, y = len(each) * _PITCH, _names(side)[1]
         for rank in range(ranks):
             loadings = each.axes[:, rank, channels].T
             traces.append(

@@ -62,6 +62,11 @@ class Alignment(Tabular):
         return self.warping.shape
 
     @property
+    def item(self) -> str:
+        """What a row or a column is called."""
+        return "Segment" if self.segmentations else "Sample"
+
+    @property
     def path(self) -> Ints:
         """k × 2, the matched items in order."""
         return self.warping.path

@@ -19,6 +19,7 @@ class Cell(NamedTuple):
         working: the sum that gives `local`, in LaTeX.
         recurrence: the sum that gives `cumulative`, in LaTeX; empty if no path may visit the cell.
         reading: the recurrence in words.
+        title, where: which cell it is, and when its two items begin.
     """
 
     i: int
@@ -30,6 +31,8 @@ class Cell(NamedTuple):
     working: str
     recurrence: str
     reading: str
+    title: str
+    where: str
 
 
 def explain(alignment: Alignment, i: int, j: int) -> Cell:
@@ -42,11 +45,24 @@ def explain(alignment: Alignment, i: int, j: int) -> Cell:
         rf"D({i + 1}, {j + 1}) = {alignment.description.working(first, second, i, j)} = {latex(local, 4)}"
     )
     on_path = bool((alignment.path == (i, j)).all(axis=1).any())
-    if np.isinf(cumulative):
-        return Cell(i, j, local, cumulative, on_path, angles, working, "", "No path may visit this cell.")
-    terms, reading = _recurrence(alignment, i, j, latex(local))
-    recurrence = rf"C({i + 1}, {j + 1}) = {terms} = {latex(cumulative, 4)}"
-    return Cell(i, j, local, cumulative, on_path, angles, working, recurrence, reading)
+    recurrence, reading = "", "No path may visit this cell."
+    if np.isfinite(cumulative):
+        terms, reading = _recurrence(alignment, i, j, latex(local))
+        recurrence = rf"C({i + 1}, {j + 1}) = {terms} = {latex(cumulative, 4)}"
+    item = alignment.item
+    title = f"{item} {i + 1} of A against {item.lower()} {j + 1} of B, {'on' if on_path else 'off'} the path"
+    begins = (
+        piece.series.when(starts[k])
+        for piece, starts, k in zip((first, second), alignment.given, (i, j), strict=True)
+    )
+    where = (
+        "A's begins at {}, and B's at {}.".format(*begins)
+        if first.series.time is not None or alignment.segmentations
+        else ""
+    )
+    if angles.size:
+        where += f" Their planes' principal angles are {', '.join(f'{angle:.1f}°' for angle in angles)}."
+    return Cell(i, j, local, cumulative, on_path, angles, working, recurrence, reading, title, where)
 
 
 def _recurrence(alignment: Alignment, i: int, j: int, local: str) -> tuple[str, str]:

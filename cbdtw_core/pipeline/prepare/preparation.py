@@ -11,6 +11,7 @@ from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.compute.jit import kernel
+from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.compute.pca import NO_VARIANCE
 from cbdtw_core.data.pens import compared_channels, shared_channels, unrecorded
 from cbdtw_core.data.series import Series
@@ -108,6 +109,7 @@ class Preparation:
             )
 
     def _filter(self, series: Series) -> _Filtered:
+        checkpoint()
         steps, channels = self._steps, self._recorded
         series, moved, notes = self.grid(series)
         if (

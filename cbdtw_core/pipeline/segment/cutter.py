@@ -1,7 +1,7 @@
 """From a prepared series to its Segmentation, for any number of segments."""
 
 from collections.abc import Callable
-from time import perf_counter
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -70,7 +70,8 @@ class Cutter:
     def __init__(self, prepared: Prepared, cutting: Cutting) -> None:
         self._prepared, self._cutting = prepared, cutting
         self._own: _Problem | None = None
-        self._outlines: dict[int, tuple[Floats, float]] = {}
+        # A search keeps what it has found, so threads take turns with it.
+        self._lock = Lock()
 
     @property
     def room(self) -> int:
@@ -78,32 +79,20 @@ class Cutter:
         return len(self._prepared.values) // (2 * self._cutting.shortest)
 
     def __call__(self, count: int) -> Segmentation:
-        values, _, search = problem = self._problem(count)
-        bounds, notes = search.cuts(count), search.notes(count)
+        with self._lock:
+            values, _, search = problem = self._problem(count)
+            bounds, notes = search.cuts(count), search.notes(count)
         if len(values) != len(self._prepared.values):
             notes += (f"Interpolated to {len(values)} samples, to give {count} segments room.",)
         return _describe(
             self._prepared, values, bounds, self._cutting.components, self._total(problem, bounds), notes
         )
 
-    def outline(self, count: int) -> tuple[Floats, float]:
-        """Only the edges and the total cost that `count` segments would have."""
-        if count not in self._outlines:
+    def cost(self, count: int) -> float:
+        """Only the total cost that `count` segments would have."""
+        with self._lock:
             problem = self._problem(count)
-            bounds = problem.search.cuts(count)
-            self._outlines[count] = (
-                self._prepared.place(bounds, len(problem.values)),
-                self._total(problem, bounds),
-            )
-        return self._outlines[count]
-
-    def outline_seconds(self, counts: range) -> float:
-        """Roughly how long the outlines of these counts will take, going by one that is not yet known."""
-        if not (unknown := [count for count in counts if count not in self._outlines]):
-            return 0.0
-        started = perf_counter()
-        self.outline(unknown[len(unknown) // 2])
-        return (perf_counter() - started) * (len(unknown) - 1)
+            return self._total(problem, problem.search.cuts(count))
 
     def _total(self, problem: _Problem, bounds: Ints) -> float:
         return float(problem.cost.of(bounds)) * len(self._prepared.values) / len(problem.values)

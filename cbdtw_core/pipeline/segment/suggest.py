@@ -1,47 +1,29 @@
 """How many segments, and how many components, the data themselves ask for."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
 from cbdtw_core.base.arrays import Floats
-from cbdtw_core.compute.parallel import Progress, checkpoint, quietly, run
+from cbdtw_core.compute.parallel import Progress, checkpoint, quietly
 from cbdtw_core.compute.pca import analyse
 from cbdtw_core.pipeline.segment.cutter import Cutter
 from cbdtw_core.pipeline.segment.result import Segmentation
 
 MOST_SEGMENTS = 60
 ENOUGH_VARIANCE = 0.9
-_STRIDE = 4
 _FINEST = 1e-4
 """Detail under this share of a series' variance, a hundredth of its size, is not worth a segment."""
 
 
-def outline_all(cutters: Sequence[Cutter], progress: Progress = quietly) -> Sequence[Cutter]:
-    """Have the cutters work out every count up to MOST_SEGMENTS, side by side."""
-    if not outline_seconds(cutters):
-        return cutters
+def cost_curves(cutters: Sequence[Cutter], progress: Progress = quietly) -> Floats:
+    """For each series, the total cost of 1, 2, … MOST_SEGMENTS segments."""
+    curves = np.empty((len(cutters), MOST_SEGMENTS))
     # From the top down, so that the first search is the one that answers every smaller count.
-    for count in range(MOST_SEGMENTS, 0, -_STRIDE):
-        list(run(partial(_outline_some, top=count), cutters, "Segmenting"))
-        progress("Segmenting", 1 - (count - _STRIDE) / MOST_SEGMENTS)
-    return cutters
-
-
-def outline_seconds(cutters: Sequence[Cutter]) -> float:
-    """Roughly how long `outline_all` will take."""
-    return max(cutter.outline_seconds(range(1, MOST_SEGMENTS + 1)) for cutter in cutters)
-
-
-def _outline_some(cutter: Cutter, top: int) -> None:
-    for count in range(top, top - _STRIDE, -1):
-        cutter.outline(count)
-
-
-def cost_curve(cutter: Cutter, most: int = MOST_SEGMENTS) -> Floats:
-    """The total cost of 1, 2, … `most` segments."""
-    return np.array([cutter.outline(count)[1] for count in range(1, most + 1)])
+    for count in range(MOST_SEGMENTS, 0, -1):
+        progress("Segmenting", 1 - count / MOST_SEGMENTS)
+        curves[:, count - 1] = [cutter.cost(count) for cutter in cutters]
+    return curves
 
 
 def suggest_segments(cutters: Sequence[Cutter]) -> int:

@@ -1,60 +1,36 @@
 """The views of the Alignment page."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import streamlit as st
+from plotly.graph_objects import Figure
 
 from cbdtw_core.analyses.retrieval import Index
 from cbdtw_core.analyses.retrieval.context import QUERIES, populations
 from cbdtw_core.analyses.retrieval.evaluation import labelled
+from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.base.numbers import number
 from cbdtw_core.export import tables
 from cbdtw_core.figures import captions, ink
-from cbdtw_core.figures.alignment import joined_figure, matrix_figure, warped_figure
+from cbdtw_core.figures.alignment import cell_at, joined_figure, matrix_figure, warped_figure
 from cbdtw_core.figures.collection import populations_figure
-from cbdtw_core.figures.planes import planes_figure
 from cbdtw_core.figures.retrieval import parts_figure
 from cbdtw_core.pipeline.alignment import Alignment
-from cbdtw_core.pipeline.explain import explain
-from cbdtw_core.pipeline.measures import MEASURES, title
+from cbdtw_core.pipeline.measures import MEASURES, SAMPLEWISE, title
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.state.workspace import Workspace
-from cbdtw_core.ui.widgets import controls, show, take_away, work
+from cbdtw_core.ui.views import cells
+from cbdtw_core.ui.widgets import controls, live, show, take_away, work
 
 _BESIDE = ("cbdtw", "segpca", "spca", "dtw")
-CELLS = "Cell by cell"
-
-
-def distances(workspace: Workspace) -> dict[str, float]:
-    """The pair's distance under the main measures. One that cannot be had at once says why instead."""
-    found, names = {}, dict.fromkeys([workspace.settings.measure, *_BESIDE])
-    with st.container(horizontal=True, gap="medium"):
-        for name in names:
-            try:
-                heading, value = _distance(workspace, name)
-                found[heading] = value
-                st.metric(
-                    heading,
-                    f"{value:,.0f}" if value >= 1000 else f"{value:.4g}",
-                    help=f"{MEASURES[name].help} Each measure has its own scale; 0 means identical.",
-                    width=130,
-                )
-            except show.Unfinished:
-                pass
-            except InputError as error:
-                st.metric(MEASURES[name].title, None, help=show.literal(error), width=130)
-    return found
-
-
-def _distance(workspace: Workspace, measure: str) -> tuple[str, float]:
-    (a, b), stored, settings = workspace.pair, workspace.stored, workspace.pair_settings(measure=measure)
-    key = "distance", a, b, stored, settings
-    value = work.needed(
-        workspace, key, title(settings), lambda told: workspace.fit_of(stored, settings, told).distance(a, b)
-    )
-    return title(settings), value
+_UNASKED_CELLS = 10**8
+"""Past so many pairs of samples, a distance that is only there for comparison waits to be asked for."""
+_HEIGHT = 400
+_INK = {"Matched ink": captions.MATCHED_INK, "Differences": captions.DIFFERENCES}
+_CHANNELS = {"Joined": captions.JOINED, "Before and after": captions.WARPED}
 
 
 def aligned(workspace: Workspace, **changes: Any) -> Alignment:
@@ -65,116 +41,95 @@ def aligned(workspace: Workspace, **changes: Any) -> Alignment:
     )
 
 
-def chosen_cell(workspace: Workspace, alignment: Alignment) -> tuple[int, int] | None:
-    with suppress(ValueError):
-        i, j = (int(number) - 1 for number in workspace.view("cell", "", until="settings").split("-"))
-        if 0 <= i < alignment.local.shape[0] and 0 <= j < alignment.local.shape[1]:
-            return i, j
-    return None
+def distances(workspace: Workspace, alignment: Alignment) -> dict[str, float]:
+    """The pair's distance under the main measures. One that cannot be had says why instead."""
+    found = {}
+    with st.container(horizontal=True, gap="medium"):
+        for name in dict.fromkeys([alignment.settings.measure, *_BESIDE]):
+            heading = title(workspace.pair_settings(measure=name))
+            try:
+                is_shown = name == alignment.settings.measure
+                found[heading] = alignment.distance if is_shown else _distance(workspace, name)
+                help = f"{MEASURES[name].help} Each measure has its own scale; 0 means identical."
+                st.metric(heading, number(found[heading]), help=help, width=130)
+            except show.Unfinished:
+                pass
+            except InputError as error:
+                st.metric(heading, None, help=show.literal(error), width=130)
+    return found
 
 
-def signatures(workspace: Workspace, alignment: Alignment) -> None:
-    cell = chosen_cell(workspace, alignment)
-    drawing, choice = st.columns([5, 1], vertical_alignment="center")
-    views = {
-        "Matches": (ink.matched_figure, captions.MATCHED_INK),
-        "Differences": (ink.differences_figure, captions.DIFFERENCES),
-    }
-    help = "By which stretches were matched, or by how well they match."
-    draw, caption = views[
-        choice.radio("Colour the ink", list(views), help=help, **controls.view("ink", "Matches", views))
-    ]
-    with drawing:
-        show.chart(draw(alignment, cell), caption, "ink_chart")
+def _distance(workspace: Workspace, measure: str) -> float:
+    (a, b), stored, settings = workspace.pair, workspace.stored, workspace.pair_settings(measure=measure)
+    return work.needed(
+        workspace,
+        ("distance", a, b, stored, settings),
+        title(settings),
+        lambda told: workspace.fit_of(stored, settings, told).distance(a, b),
+        ask=MEASURES[measure].items == "samples" and len(a) * len(b) > _UNASKED_CELLS,
+    )
 
 
-def matrix_and_series(workspace: Workspace, alignment: Alignment) -> None:
-    def choose(point: dict[str, Any]) -> None:
-        workspace.look(cell=f"{round(point['y'])}-{round(point['x'])}", view=CELLS)
+def remarks(workspace: Workspace, alignment: Alignment) -> None:
+    show.notes(workspace.notes + alignment.notes)
+    if workspace.is_pen and navigation.script("verify").exists():
+        navigation.link("verify", "Genuine or forged? Ask on Verify")
 
-    cell, other = chosen_cell(workspace, alignment), None
+
+def pictures(workspace: Workspace, alignment: Alignment) -> None:
+    """The matrix beside the two series, with the chosen cell's working. Both follow the slider."""
+    pair, stored, settings = workspace.pair, workspace.stored, alignment.settings
+    cell, views, other = (
+        cells.chosen(workspace, alignment),
+        (_INK if workspace.is_pen else {}) | _CHANNELS,
+        None,
+    )
     left, right = st.columns([5, 6], gap="medium")
-    with right, st.container(horizontal=True, vertical_alignment="center"):
-        view = _switch(
-            "Series",
-            ["Joined", "Before and after"],
-            "series",
-            "The matches, or the series with time bent to fit.",
-        )
-        if alignment.segmentations and st.toggle(
-            "Plain DTW too",
-            **controls.view("dtw", False),
-            help="Draw DTW's sample-by-sample alignment, dotted, on the same figures.",
-        ):
-            with left, show.errors():
-                other = aligned(workspace, measure="dtw")
-    with left:
+    switches, waiting = left.container(horizontal=True, vertical_alignment="center"), left.container()
+    with switches:
         local = (
-            _switch(
-                "Matrix",
-                ["Cumulative", "Local"],
-                "matrix",
-                "The running totals, or each cell's own distance.",
-            )
+            _switch("Matrix", ["Cumulative", "Local"], "The running totals, or each cell's own distance.")
             == "Local"
         )
-        caption = (
-            f"{captions.LOCAL if local else captions.CUMULATIVE} Click a cell to see it worked out below."
-        )
-        show.chart(matrix_figure(alignment, local, cell, other), caption, "matrix_chart", choose)
+        help = "Draw DTW's sample-by-sample alignment, dotted, on the matrix and the joined series."
+        if alignment.segmentations and st.toggle("Plain DTW too", help=help, **controls.view("dtw", False)):
+            with waiting, show.errors():
+                other = aligned(workspace, measure=SAMPLEWISE.name)
     with right:
-        if view == "Joined":
-            show.chart(joined_figure(alignment, cell, other), captions.JOINED, "series_chart")
-        else:
-            show.chart(
-                warped_figure(alignment),
-                "After warping, matched stretches lie on top of each other.",
-                "series_chart",
-            )
+        with st.container(), show.errors():
+            if cell is not None:
+                cells.working(workspace, alignment, cell)
+        view = _switch("Series", list(views), "How the matches are shown on the two series.")
+
+    def draw(count: int | None) -> live.Figures:
+        shown, lit = alignment, cell
+        if count is not None:
+            shown, lit = workspace.fit_of(stored, settings.but(segments=count)).align(*pair), None
+        beside: dict[str, Callable[[], Figure]] = {
+            "Matched ink": partial(ink.matched_figure, shown, lit, _HEIGHT),
+            "Differences": partial(ink.differences_figure, shown, lit, _HEIGHT),
+            "Joined": partial(joined_figure, shown, lit, other, _HEIGHT),
+            "Before and after": partial(warped_figure, shown, _HEIGHT),
+        }
+        return {
+            "matrix_chart": matrix_figure(shown, local, lit, other, _HEIGHT),
+            "series_chart": beside[view](),
+        }
+
+    def clicked(at: live.Click) -> None:
+        if at.axes == "xy":
+            cells.choose(workspace, cell_at(alignment, at.x, at.y))
+
+    caption = f"{captions.LOCAL if local else captions.CUMULATIVE} Click any cell to see it worked out."
+    shown = {
+        "matrix_chart": live.Chart(left, caption, clicked),
+        "series_chart": live.Chart(right, views[view]),
+    }
+    live.charts(workspace, shown, (pair, stored, settings.but(segments=1), local, other, view), cell, draw)
 
 
-def _switch(label: str, options: list[str], key: str, help: str) -> str:
-    return controls.switch(label, options, key, help, label_visibility="collapsed")
-
-
-def cell_by_cell(workspace: Workspace, alignment: Alignment) -> None:
-    path, cell = [(i, j) for i, j in alignment.path.tolist()], chosen_cell(workspace, alignment)
-
-    def step(number: int) -> None:
-        workspace.look(cell="-".join(str(k + 1) for k in path[number - 1]) if number else "")
-
-    position = controls.bound("path_step", path.index(cell) + 1 if cell in path else 0, step)
-    st.slider(
-        "Step along the path", 0, len(path), help="Each step is one matched pair; 0 is none.", **position
-    )
-    if cell is None:
-        st.caption(
-            "Move this slider or click a cell of the matrix, and its local distance is worked out here."
-        )
-        return
-    worked, item = explain(alignment, *cell), "Segment" if alignment.segmentations else "Sample"
-    left, right = (
-        st.columns(2, vertical_alignment="center") if alignment.segmentations else (st.container(), None)
-    )
-    with left:
-        st.markdown(
-            f"**{item} {cell[0] + 1} of A against {item.lower()} {cell[1] + 1} of B**, "
-            f"{'on' if worked.on_path else 'off'} the path."
-        )
-        if worked.angles.size:
-            st.markdown(
-                f"Principal angles between their planes: {', '.join(f'{angle:.1f}°' for angle in worked.angles)}."
-            )
-        st.latex(worked.working)
-        st.markdown(worked.total)
-    if right:
-        with right:
-            chosen = [(side, alignment.segmentations[side], cell[side]) for side in (0, 1)]
-            show.chart(
-                planes_figure(chosen),
-                "Both segments about their means, at one size. Planes that coincide mean the same correlation.",
-                "planes_chart",
-            )
+def _switch(label: str, options: list[str], help: str) -> str:
+    return controls.switch(label, options, label.lower(), help, label_visibility="collapsed")
 
 
 def parts(alignment: Alignment) -> None:
@@ -214,18 +169,18 @@ def in_context(workspace: Workspace, alignment: Alignment) -> None:
 
 
 def export(workspace: Workspace, alignment: Alignment, found: dict[str, float]) -> None:
-    code = take_away.pair_code(workspace, alignment.settings)
+    code, notes = take_away.pair_code(workspace, alignment.settings), workspace.notes
+    cell = cells.chosen(workspace, alignment)
 
     def report() -> str:
-        from cbdtw_core.export.report import pair_report
+        from cbdtw_core.export.pair import alignment_report
 
-        return pair_report(alignment, found, code)
+        return alignment_report(alignment, found, code, notes, cell)
 
-    files: dict[str, Callable[[], str]] = {
-        "path": lambda: tables.table_csv(tables.path_table(alignment)),
-        "local": lambda: tables.matrix_csv(alignment.local),
-        "cumulative": lambda: tables.matrix_csv(alignment.cumulative),
-    }
+    files: dict[str, Callable[[], str]] = {"path": lambda: tables.table_csv(tables.path_table(alignment))}
+    if alignment.shape[0] * alignment.shape[1] <= limits.MAX_MATRIX_CELLS:
+        files["local"] = lambda: tables.matrix_csv(alignment.local)
+        files["cumulative"] = lambda: tables.matrix_csv(alignment.cumulative)
     with st.container(horizontal=True):
         show.download("Report", report, "alignment.html", type="primary")
         for name, contents in files.items():

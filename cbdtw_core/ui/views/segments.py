@@ -1,151 +1,185 @@
 """The views of the Segments page."""
 
-from collections.abc import Sequence
-from typing import Any
+from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
 from cbdtw_core.base.settings import FIELDS
+from cbdtw_core.compute.parallel import Progress, each
 from cbdtw_core.export import tables
+from cbdtw_core.figures import captions, ink
+from cbdtw_core.figures import segments as figures
 from cbdtw_core.figures.planes import loadings_figure, planes_figure
-from cbdtw_core.figures.segments import axes_figure, cost_figure, segments_figure
+from cbdtw_core.pipeline.measures import PAPER
 from cbdtw_core.pipeline.pieces import Pieces
 from cbdtw_core.pipeline.segment import SEGMENTERS, Segmentation
-from cbdtw_core.pipeline.segment.suggest import (
-    MOST_SEGMENTS,
-    cost_curve,
-    outline_all,
-    outline_seconds,
-    suggest_components,
-    suggest_segments,
-)
+from cbdtw_core.pipeline.segment.suggest import cost_curves, suggest_components, suggest_segments
 from cbdtw_core.pipeline.stages import most_components
+from cbdtw_core.ui import navigation
 from cbdtw_core.ui.state.workspace import Workspace
-from cbdtw_core.ui.widgets import browser, controls, show, take_away, work
+from cbdtw_core.ui.widgets import controls, live, show, take_away, work
 
-_UNASKED = 5.0
 INSIDE = "Inside a segment"
-NOT_FOLDED = FIELDS.keys() - {"channels", "derived", "scaling"}
+NOT_FOLDED = FIELDS.keys() - {"channels", "derived", "scaling", "segmenter", "components"}
 
 
-def fixed_cuts(workspace: Workspace, pieces: Pieces) -> None:
+class Cuts(NamedTuple):
+    """A and B as they are cut, what cut them, and what the visitor should know of it."""
+
+    members: list[Segmentation]
+    pieces: Pieces
+    notes: tuple[str, ...]
+
+
+def cut(workspace: Workspace, measure: str) -> Cuts:
+    pair, stored, settings = workspace.pair, workspace.stored, workspace.pair_settings(measure=measure)
+
+    def compute(progress: Progress) -> tuple[list[Segmentation], Pieces]:
+        pieces = Pieces(stored, settings, workspace.results)
+        return each(pieces.segment, pair, "Cutting", progress), pieces
+
+    members, pieces = work.needed(workspace, ("segments", pair, stored, settings), "Cutting", compute)
+    return Cuts(members, pieces, workspace.notes + pieces.pair_notes(members))
+
+
+def fixed_cuts(workspace: Workspace, cuts: Cuts) -> None:
     """Say so if the chosen measure takes no notice of the cost and the segmenter."""
-    if pieces.measure.segmenter:
+    if (measure := cuts.pieces.measure).segmenter:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(
-                f"{pieces.measure.title} always uses {pieces.measure.segmenter} segments.", width="content"
-            )
-            st.button(
-                "Switch to CbDTW",
-                on_click=workspace.change,
-                kwargs={"measure": "cbdtw"},
-                help="Let a cost choose the cuts.",
-            )
+            st.markdown(f"{measure.title} always uses {measure.segmenter} segments.", width="content")
+            switch = partial(workspace.change, measure=PAPER.name)
+            st.button(f"Switch to {PAPER.title}", on_click=switch, help="Let a cost choose the cuts.")
 
 
-def cuts(workspace: Workspace, segmentations: Sequence[Segmentation]) -> None:
-    def choose(point: dict[str, Any]) -> None:
-        if isinstance(point.get("customdata"), list):
-            side, segment = point["customdata"]
-            workspace.look(view=INSIDE, side="AB"[side], segment=segment + 1)
+def pictures(workspace: Workspace, cuts: Cuts) -> None:
+    """The ink, the channels and the axes. They follow the slider, and a click chooses a segment."""
+    members, pieces, pair, is_pen = cuts.members, cuts.pieces, workspace.pair, workspace.is_pen
+    chosen = _chosen(workspace, members)
 
-    explained = " and ".join(
-        f"{each.explained:.1%} in {name}" for name, each in zip("AB", segmentations, strict=True)
-    )
-    show.chart(
-        segments_figure(
-            segmentations, _chosen(workspace, segmentations) if workspace.view("view", "") == INSIDE else None
-        ),
-        "Shaded and clear bands are the segments: drag the slider to see them move, or click a number to look "
-        f"inside. Of the variance within segments, their axes explain {explained}.",
-        "segments_chart",
-        choose,
-    )
+    def draw(count: int | None) -> live.Figures:
+        shown, lit = (members, chosen) if count is None else ([pieces.cutter(s)(count) for s in pair], None)
+        drawn = {
+            "segments_chart": figures.segments_figure(shown, lit),
+            "axes_chart": figures.axes_figure(shown),
+        }
+        return drawn | ({"ink_chart": ink.cuts_figure(shown, lit)} if is_pen else {})
 
+    def choose(side: int, segment: int) -> None:
+        workspace.look(view=INSIDE, segment=f"{'AB'[side]}{segment + 1}")
 
-def live_cuts(workspace: Workspace, pieces: Pieces) -> None:
-    """Let the slider move the cuts in mid-drag, if every count is known or soon can be."""
-    cutters = [pieces.cutter(series) for series in workspace.pair]
-    if SEGMENTERS[pieces.cutting.segmenter].takes_count and outline_seconds(cutters) < _UNASKED:
-        browser.scrub(outline_all(cutters))
-
-
-def how_many(workspace: Workspace, pieces: Pieces, segmentations: Sequence[Segmentation]) -> None:
-    if not SEGMENTERS[pieces.cutting.segmenter].takes_count:
-        st.markdown(
-            f"The hidden states set the count: {len(segmentations[0])} in A and {len(segmentations[1])} in B."
+    shown = {}
+    if is_pen:
+        shown["ink_chart"] = live.Chart(
+            st.container(), captions.CUT_INK, lambda at: choose(*ink.segment_at(members, at.x, at.y))
         )
-        return
-    cutters = [pieces.cutter(series) for series in workspace.pair]
-    work.needed(
-        workspace, ("outlines", *cutters), "Trying every count", lambda told: outline_all(cutters, told)
+    left, right = st.columns([3, 2], gap="medium")
+    shown["segments_chart"] = live.Chart(
+        left,
+        f"{captions.SEGMENTS} Drag the slider to see them move, or click one to look inside it below.",
+        lambda at: choose(*figures.segment_at(members, at.axes, at.x)),
     )
-    count = pieces.settings.segments
-    curves = [cost_curve(cutter, max(MOST_SEGMENTS, count)) for cutter in cutters]
-    segments, components = (
-        suggest_segments(cutters),
-        suggest_components(segmentations, most_components(pieces.preparation)),
+    shown["axes_chart"] = live.Chart(
+        right, captions.AXES, lambda at: choose(*figures.column_at(members, at.axes, at.x))
+    )
+    live.charts(workspace, shown, (pair, pieces.stored, pieces.settings.but(segments=1)), chosen, draw)
+
+
+def remarks(cuts: Cuts) -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        a, b = (member.explained for member in cuts.members)
+        show.notes(
+            (
+                f"The axes explain {a:.1%} of the variance within A's segments, and {b:.1%} of B's.",
+                *cuts.notes,
+            )
+        )
+    with right:
+        if navigation.script("changes").exists():
+            navigation.link("changes", "When did a recording change, and in what? Ask on Changes")
+
+
+def how_many(workspace: Workspace, cuts: Cuts) -> None:
+    members, pieces = cuts.members, cuts.pieces
+    if not SEGMENTERS[pieces.cutting.segmenter].takes_count:
+        st.markdown(f"The hidden states set the count: {len(members[0])} in A and {len(members[1])} in B.")
+        return
+    cutters = [pieces.cutter(member.series) for member in members]
+    curves, segments = work.needed(
+        workspace,
+        ("counts", *cutters),
+        "Trying every count",
+        lambda told: (cost_curves(cutters, told), suggest_segments(cutters)),
+    )
+    most = most_components(pieces.preparation)
+    components = work.needed(
+        workspace, ("axes", *members), "Counting the axes", lambda _: suggest_components(members, most)
     )
     left, right = st.columns([3, 1], vertical_alignment="center")
     with left:
-        caption = "More segments fit better, but past the elbow each one gains little."
-        show.chart(cost_figure(curves, count, segments), caption, "cost_chart")
-    with right:
-        for name, value, now, reason in (
-            ("segments", segments, count, "The elbow of the cost curve."),
-            (
-                "components",
-                components,
-                pieces.cutting.components,
-                "The fewest that explain 90% of the variance, where the channels allow.",
-            ),
-        ):
-            label = f"Use {value} {name if value > 1 else name[:-1]}"
-            st.button(
-                label,
-                on_click=workspace.change,
-                kwargs={name: value},
-                disabled=value == now,
-                width="stretch",
-                help=reason,
-            )
-            st.caption(reason)
-
-
-def inside(workspace: Workspace, segmentations: Sequence[Segmentation]) -> None:
-    side, segment = _chosen(workspace, segmentations)
-    with st.container(horizontal=True):
-        controls.switch("Series", ["A", "B"], "side", "Whose segment to show.")
-        numbers = range(1, len(segmentations[side]) + 1)
-        chosen = controls.view("segment", 1, numbers)
-        st.number_input("Segment", 1, numbers[-1], width=160, help="Counted from the left.", **chosen)
-    left, right = st.columns(2)
-    with left:
         caption = (
-            "The segment's samples about their mean, with its principal axes and the plane that they span."
+            "More segments always fit better, even in noise. With labels, Retrieval's sweep tests each count."
         )
-        show.chart(planes_figure([(side, segmentations[side], segment)]), caption, "plane_chart")
+        show.chart(figures.cost_figure(curves, segments), caption, "cost_chart")
     with right:
-        caption = "How much of each channel goes into each axis. Channels of one sign rise and fall together."
-        show.chart(loadings_figure(segmentations[side], segment), caption, "loadings_chart")
+        reason = "The count that describes A and B best for the numbers that it takes."
+        _offer(workspace, "segments", segments, pieces.settings.segments, reason)
+        reason = "The fewest that explain 90% of the variance, where the channels allow."
+        _offer(workspace, "components", components, pieces.cutting.components, reason)
 
 
-def all_axes(segmentations: Sequence[Segmentation]) -> None:
-    caption = "Each column is one segment's axis. Where neighbouring columns differ, the correlation changes."
-    show.chart(axes_figure(segmentations), caption, "axes_chart")
+def _offer(workspace: Workspace, name: str, value: int, now: int, reason: str) -> None:
+    label, adopt = (
+        f"Use {value} {name if value > 1 else name[:-1]}",
+        partial(workspace.change, **{name: value}),
+    )
+    st.button(label, on_click=adopt, disabled=value == now, width="stretch", help=reason)
+    st.caption(reason)
 
 
-def export(workspace: Workspace, pieces: Pieces, segmentations: Sequence[Segmentation]) -> None:
+def inside(workspace: Workspace, cuts: Cuts) -> None:
+    places = _places(cuts.members)
+    side, segment = _chosen(workspace, cuts.members) or (0, 0)
+    member = cuts.members[side]
+
+    def title(name: str) -> str:
+        side, k = places[name]
+        return f"{name[0]}, segment {k + 1}, from {cuts.members[side].series.when(starts[side][k])}"
+
+    starts = [member.given for member in cuts.members]
+    picked = controls.bound(
+        "segment", f"{'AB'[side]}{segment + 1}", lambda name: workspace.look(segment=name)
+    )
+    st.selectbox("Segment", list(places), format_func=title, width=380, help="Or click one above.", **picked)
     left, right = st.columns(2)
     with left:
-        show.table(tables.segments_table(segmentations), "segments")
+        show.chart(planes_figure([(side, member, segment)]), captions.PLANE, "plane_chart")
     with right:
-        show.download(
-            "Loadings (CSV)", lambda: tables.table_csv(tables.axes_table(segmentations)), "loadings.csv"
-        )
-        take_away.code(workspace, take_away.pair_code(workspace, pieces.settings, segments_only=True))
+        show.chart(loadings_figure(member, segment), captions.LOADINGS, "loadings_chart")
 
 
-def _chosen(workspace: Workspace, segmentations: Sequence[Segmentation]) -> tuple[int, int]:
-    side = int(workspace.view("side", "A") == "B")
-    return side, workspace.view("segment", 1, range(1, len(segmentations[side]) + 1)) - 1
+def export(workspace: Workspace, cuts: Cuts) -> None:
+    members, chosen = cuts.members, _chosen(workspace, cuts.members)
+    code = take_away.pair_code(workspace, cuts.pieces.settings, segments_only=True)
+
+    def report() -> str:
+        from cbdtw_core.export.pair import segments_report
+
+        return segments_report(members, code, cuts.notes, chosen)
+
+    with st.container(horizontal=True):
+        show.download("Report", report, "segments.html", type="primary")
+        show.download("Loadings (CSV)", lambda: tables.table_csv(tables.axes_table(members)), "loadings.csv")
+    show.table(tables.segments_table(members), "segments")
+    take_away.code(workspace, code)
+
+
+def _places(members: list[Segmentation]) -> dict[str, tuple[int, int]]:
+    return {
+        f"{'AB'[side]}{k + 1}": (side, k) for side, member in enumerate(members) for k in range(len(member))
+    }
+
+
+def _chosen(workspace: Workspace, members: list[Segmentation]) -> tuple[int, int] | None:
+    return _places(members).get(workspace.view("segment", "", until="picks"))

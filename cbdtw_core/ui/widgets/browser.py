@@ -1,13 +1,11 @@
-"""The two things that have to happen in the browser: drawing, and following a slider in mid-drag."""
+"""Drawing, which has to happen in the browser."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from cbdtw_core.base.paths import STATIC
-from cbdtw_core.pipeline.segment import Cutter
-from cbdtw_core.pipeline.segment.suggest import MOST_SEGMENTS
 
 _PAD = """<section><canvas aria-label="Drawing pad"></canvas>
 <div><button id="undo" title="Remove the last stroke">Undo</button>
@@ -29,13 +27,3 @@ def pad(sheet: int, strokes: list[Any], store: Callable[[list[Any]], None]) -> N
         default={"strokes": None},
         on_strokes_change=lambda: store(st.session_state[key]["strokes"] or []),
     )
-
-
-def scrub(cutters: Sequence[Cutter]) -> None:
-    """Let the Segments slider move the cuts while it is being dragged."""
-    edges = [
-        [cutter.outline(count)[0].round(1).tolist() for cutter in cutters]
-        for count in range(MOST_SEGMENTS, 0, -1)
-    ]
-    with st.container(key="unseen"):
-        st.components.v2.component("scrub", js=_source("scrub.js"))(key="scrub", data={"edges": edges[::-1]})

@@ -1,0 +1,89 @@
+"""The reports on a pair of series: how they are cut, and how they are aligned."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from cbdtw_core.export import html, tables
+from cbdtw_core.figures import captions, ink
+from cbdtw_core.figures.alignment import joined_figure, matrix_figure
+from cbdtw_core.figures.planes import loadings_figure, planes_figure
+from cbdtw_core.figures.retrieval import parts_figure
+from cbdtw_core.figures.segments import axes_figure, segments_figure
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.explain import explain
+from cbdtw_core.pipeline.measures import title
+from cbdtw_core.pipeline.segment import Segmentation
+
+# A report opens offline, where nothing typesets LaTeX. These are all the forms that a working uses.
+_PLAIN = {
+    r"\\text\{(.*?)\}": r"\1",
+    r"\^\{(.*?)\}": r"^(\1)",
+    r"\\underbrace\{(.*?)\}_\{(.*?)\}": r"\1 [\2]",
+    r"\\frac\{(.*?)\}\{(.*?)\}": r"\1 / \2",
+    r"\\sqrt\{(.*?)\}": r"√(\1)",
+    r"\^\\circ": "°",
+    r"\^2": "²",
+    r"\\cdot": "×",
+    r"\\infty": "∞",
+    r"\\": "",
+}
+
+
+def alignment_report(
+    alignment: Alignment,
+    distances: Mapping[str, float],
+    code: str = "",
+    notes: Iterable[str] = (),
+    cell: tuple[int, int] | None = None,
+) -> str:
+    """`cell` is lit up in the figures and worked out. `notes` come before the alignment's own."""
+    a, b = (each.series for each in alignment.prepared)
+    parts = [html.table([{"Measure": name, "Distance": value} for name, value in distances.items()])]
+    if a.is_pen and b.is_pen:
+        parts += [
+            html.figure("Matched strokes", ink.matched_figure(alignment, cell), captions.MATCHED_INK),
+            html.figure("Where they differ", ink.differences_figure(alignment, cell), captions.DIFFERENCES),
+        ]
+    parts += [
+        html.figure("Matched stretches", joined_figure(alignment, cell), captions.JOINED),
+        html.figure("Warping path", matrix_figure(alignment, cell=cell), captions.CUMULATIVE),
+    ]
+    if cell is not None:
+        worked = explain(alignment, *cell)
+        lines = (worked.where, _plain(worked.working), _plain(worked.recurrence), worked.reading)
+        parts += [html.heading(worked.title), *map(html.paragraph, filter(None, lines))]
+    if alignment.parts:
+        parts.append(html.figure("Parts of the distance", parts_figure(alignment), captions.PARTS))
+    heading = f"{a.name} and {b.name}, aligned by {title(alignment.settings)}"
+    return html.page(heading, parts, (*notes, *alignment.notes), code)
+
+
+def segments_report(
+    members: Sequence[Segmentation],
+    code: str = "",
+    notes: Iterable[str] = (),
+    chosen: tuple[int, int] | None = None,
+) -> str:
+    """`chosen` is a series and a segment to light up and look inside."""
+    parts = []
+    if all(each.series.is_pen for each in members):
+        parts.append(html.figure("The ink and its cuts", ink.cuts_figure(members, chosen), captions.CUT_INK))
+    parts += [
+        html.figure("Segments", segments_figure(members, chosen), captions.SEGMENTS),
+        html.figure("Their axes", axes_figure(members), captions.AXES),
+    ]
+    if chosen is not None:
+        side, segment = chosen
+        name = f"Segment {segment + 1} of {'AB'[side]}"
+        parts += [
+            html.figure(name, planes_figure([(side, members[side], segment)]), captions.PLANE),
+            html.figure("Its loadings", loadings_figure(members[side], segment), captions.LOADINGS),
+        ]
+    parts += [html.heading("The cuts"), html.table(tables.segments_table(members))]
+    return html.page(f"Segments of {' and '.join(each.series.name for each in members)}", parts, notes, code)
+
+
+def _plain(latex: str) -> str:
+    for pattern, plain in _PLAIN.items():
+        latex = re.sub(pattern, plain, latex)
+    return latex
