@@ -1,13 +1,14 @@
 """How does dynamic time warping work?"""
 
-from typing import Any
-
 import streamlit as st
 
 from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.numbers import numbers
+from cbdtw_core.lessons.board import Cell, named
 from cbdtw_core.lessons.dtw import arithmetic as dtw
-from cbdtw_core.lessons.dtw import figures
-from cbdtw_core.lessons.dtw.arithmetic import named, number
+from cbdtw_core.lessons.dtw import boards, figures, paths, questions
+from cbdtw_core.lessons.dtw.filling import Filling
+from cbdtw_core.lessons.dtw.window import Window, by_radius, widening
 from cbdtw_core.pipeline.alignment import Alignment
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.widgets import lesson, show
@@ -15,36 +16,47 @@ from cbdtw_core.ui.widgets import lesson, show
 workspace = navigation.begin(
     "Dynamic time warping", "How do you compare two series that keep different time?"
 )
+KEYS = ("series_a", "series_b")
+
+
+def retype(texts: list[str]) -> None:
+    st.session_state.update(zip(KEYS, texts, strict=True))
 
 
 def typed() -> Alignment:
-    """The two short series that steps 2, 3, 4 and 6 share, aligned."""
-    keys, texts = ("series_a", "series_b"), []
-    for column, side, key, example in zip(st.columns(2), "AB", keys, dtw.EXAMPLE, strict=True):
-        tip = (
-            f"From {dtw.FEWEST_TYPED} to {dtw.MOST_TYPED} numbers, with spaces between. Press Enter to apply."
-        )
-        texts.append(column.text_input(side, example, max_chars=80, **lesson.linked(key, tip)))
+    """The two short series that most steps share, aligned."""
+    tip = f"From {dtw.TYPED[0]} to {dtw.TYPED[-1]} numbers, with spaces between. Press Enter to apply."
+    texts = [
+        column.text_input(side, example, max_chars=80, **lesson.linked(key, tip))
+        for column, side, key, example in zip(st.columns(2), "AB", KEYS, dtw.EXAMPLE, strict=True)
+    ]
     st.button(
         "Use my series A and B",
-        on_click=lambda: st.session_state.update(zip(keys, map(dtw.digits, workspace.pair), strict=True)),
+        on_click=lambda: retype([dtw.digits(series) for series in workspace.pair]),
         type="tertiary",
         icon=":material/input:",
-        help=f"The first channel of each series from the Data page, as {dtw.MOST_TYPED} digits from 0 to 9.",
+        help=f"The first channel of each, from the Data page. A long one becomes {dtw.TYPED[-1]} digits.",
     )
     return dtw.warp(*map(dtw.parse_series, texts, "AB"))
 
 
-def curves() -> tuple[Floats, Floats]:
-    """Two longer series: a synthetic bump and a late copy, or a channel of A and of B."""
-    tip = f"Mine takes series A and B from the Data page, at {dtw.LENGTH} samples from 0 to 1."
-    if lesson.switch("Series", ["Synthetic", "Mine"], "source", tip) == "Synthetic":
+def source() -> str:
+    tip = "Mine takes a channel of series A and B from the Data page, each on a scale from 0 to 1."
+    return lesson.switch("Series", ["Synthetic", "Typed", "Mine"], "source", tip)
+
+
+def curves(chosen: str) -> tuple[Floats, Floats]:
+    if chosen == "Synthetic":
         return dtw.bump(), dtw.shifted(dtw.bump(), 6)
+    if chosen == "Typed":
+        return dtw.values(typed())
     a, b = workspace.pair
     channel = st.selectbox(
         "Channel", a.channels, **lesson.linked("channel", "B gives its first if it lacks this.")
     )
-    return dtw.outline(a, channel), dtw.outline(b, channel if channel in b.channels else b.channels[0])
+    if max(len(a), len(b)) > dtw.MOST_SAMPLES:
+        show.notes([f"To keep it quick, the lesson uses the first {dtw.MOST_SAMPLES:,} samples."])
+    return dtw.own(a, channel), dtw.own(b, channel)
 
 
 def lock_step() -> None:
@@ -55,12 +67,12 @@ def lock_step() -> None:
     with words:
         st.latex(r"\text{lock step: } \sum_i |a_i - b_i|")
         st.latex(r"\text{DTW: } \min_{\text{paths}} \sum_{(i,\,j)} |a_i - b_j|")
-        series, _ = curves()
+        series, _ = curves(source())
     with picture:
         caption = (
             "Drag the shift; the copy loses its end. Each distance adds up the gaps of the tied samples."
         )
-        show.chart(figures.shift_figure(dtw.shifts(series)), caption, "shift_chart")
+        lesson.film(figures.shift_film(series, dtw.shifts(series)), caption, "shift")
 
 
 def fill() -> None:
@@ -74,11 +86,16 @@ def fill() -> None:
             r"\begin{cases} C_{i-1,\,j-1} \\ C_{i-1,\,j} \\ C_{i,\,j-1} \end{cases}"
         )
         alignment = typed()
+    filling = lesson.kept(dtw.about(alignment), lambda: Filling(alignment))
     with picture:
-        caption = (
-            "Yellow is being filled from the shaded cells; green is their least. Small numbers are |a − b|."
-        )
-        show.chart(figures.fill_figure(alignment), caption, "fill_chart")
+        lesson.board(boards.filled(filling), "fill_board", enter=filling.enter)
+        st.markdown(filling.remark)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button(
+                "Step", on_click=filling.step, disabled=not filling.open, help="Fill the next cell for me."
+            )
+            st.button("Clear", on_click=filling.clear, help="Empty the matrix.")
+            st.caption(f"Type a total and press Enter. Small numbers are |a − b|. {filling.progress}")
 
 
 def trace() -> None:
@@ -88,96 +105,95 @@ def trace() -> None:
     )
     with words:
         alignment = typed()
-        st.metric("DTW distance", number(alignment.distance), help="The last cell of the matrix.")
+        st.metric("DTW distance", dtw.exact(alignment.distance), help="The last cell of the matrix.")
+    last = len(alignment.path) - 1
+    back = min(max(lesson.noted("back", 0), 0), last)
+    board, remark = boards.traced(alignment, back)
     with picture:
-        caption = (
-            "Each cell of the purple path pairs two samples. Their small numbers add up to the distance."
-        )
-        show.chart(figures.trace_figure(alignment), caption, "trace_chart")
+        lesson.board(board, "trace_board")
+        st.markdown(remark)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for name, to in {"Back": back - 1, "Step": back + 1, "Whole path": last}.items():
+                st.button(name, on_click=lesson.note, args=("back", min(max(to, 0), last)))
+            st.caption("Purple cells pair two samples each. Green is the next.")
 
 
 def own_path() -> None:
-    words, picture = lesson.stage("Can you beat DTW? Click cells in order, from lower left to upper right.")
+    words, picture = lesson.stage("Can you match DTW? Pick cells that lead from lower left to upper right.")
+    path: list[Cell] = []
     with words:
         alignment = typed()
         tip = "Cells in order, each as A's sample, a comma and B's sample: 1,1 2,2 2,3."
-        path = dtw.parse_path(
-            st.text_input("Your path", "1,1", **lesson.linked("path", tip)), alignment.local.shape
-        )
-        attempt = dtw.attempt(alignment, path)
+        text = st.text_input("Your path", max_chars=600, placeholder="1,1 2,2", **lesson.linked("path", tip))
+        with show.errors():
+            path, outside = paths.parse(text, alignment.local.shape)
+            show.notes(
+                [f"Outside this matrix, and left out: {' '.join(map(named, outside))}."] if outside else []
+            )
+        attempt = paths.attempt(alignment, path)
         rules = (
             f":red[✗ {rule}:] {fault}" if fault else f":green[✓ {rule}]"
             for rule, fault in attempt.faults.items()
         )
         st.markdown("  \n".join(rules))
-        st.markdown(f"Cost: {attempt.working} = **{number(attempt.cost)}**. {attempt.verdict}")
         best = st.toggle("Show DTW's path", **lesson.linked("best", "Draw the cheapest path in purple."))
 
-    def toggle(point: dict[str, Any]) -> None:
-        st.session_state.path = dtw.toggled(path, (round(point["y"]) - 1, round(point["x"]) - 1))
+    def tap(cell: Cell) -> None:
+        path[:] = paths.toggled(path, cell)
+        st.session_state.path = paths.written(path)
 
     with picture:
-        caption = "Each number is |a − b|, and your path is yellow. Click a cell again to take it out."
-        show.chart(figures.path_figure(alignment, path, best), caption, "path_chart", toggle)
+        lesson.board(boards.local(alignment, path, best), "path_board", tap=tap)
+        st.markdown(f"Cost: {attempt.working} = **{dtw.exact(attempt.cost)}**. {attempt.verdict}")
+        st.caption(
+            "Each number is |a − b|. Pick a yellow cell again to take it out. "
+            f"This matrix holds {paths.count(*alignment.local.shape):,} warping paths."
+        )
 
 
 def window() -> None:
     words, picture = lesson.stage(
-        "A window keeps the path near the diagonal. It saves work and forbids far-fetched matches, but if it "
-        "is narrower than the true delay, the distance rises. Radius 0 is lock step."
+        "A window keeps the path near the diagonal, **|i − j| ≤ r**. It saves work and forbids far-fetched "
+        "matches. Radius 0 is lock step."
     )
     with words:
-        st.latex(r"|i - j| \le r")
+        a, b = curves(chosen := source())
+        most = 20 if chosen != "Mine" else max(len(a), len(b), 20)
         radius = st.slider(
-            "Radius r", 0, 20, 3, **lesson.linked("reach", "How far a sample's partner may be.")
+            "Radius r", 0, most, 3, **lesson.linked("reach", "How far a sample's partner may be.")
         )
-        a, b = curves()
-        banded, free = dtw.banded(a, b, radius), dtw.warp(a, b)
+        banded, free = Window.of(a, b, radius), dtw.warp(a, b)
+        inside, outside = numbers([banded.distance, round(free.distance, 9)])
         with st.container(horizontal=True):
-            st.metric("In the window", f"{banded.distance:.2f}", help="The cost of the white path.")
-            st.metric("No window", f"{free.distance:.2f}", help="The cost of the dotted path.")
-            st.metric("Cells", dtw.open_cells(banded), help=f"To compute, out of {free.local.size:,}.")
+            st.metric("In the window", inside.replace("inf", "No path"))
+            st.metric("No window", outside)
+            st.metric("Cells", f"{banded.cells:,}", help=f"To compute, out of {free.local.size:,}.")
     with picture:
-        caption = "The white path may not enter blank cells. The dotted one has no window."
-        show.chart(figures.window_figure(banded, free), caption, "window_chart")
+        if chosen == "Typed":
+            lesson.board(boards.windowed(free, banded), "window_board")
+            st.caption(f"The path may not enter hatched cells. The distance at {by_radius(widening(a, b))}.")
+        else:
+            caption = "The white path may not enter blank cells. The dotted one has no window."
+            show.chart(figures.window_figure(banded, free), caption, "window_chart")
+        st.markdown(banded.verdict(free.distance))
 
 
-def questions() -> None:
-    words, picture = lesson.stage("Predict, then reveal. Change the series for a new set.")
-    with words:
+def check() -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
         alignment = typed()
-        a, b = dtw.values(alignment)
-        lesson.question("What is C(2, 2)?", dtw.working(alignment, (1, 1)))
-        path = dtw.best_path(alignment)
-        lesson.question(
-            "What is the DTW distance?",
-            f"{dtw.attempt(alignment, path).working} = **{number(alignment.distance)}**, along "
-            f"{' '.join(map(named, path))}. Filling {alignment.local.size} cells finds the best of "
-            f"{dtw.count_paths(len(a), len(b)):,} paths.",
-        )
-        lesson.question(
-            "And with A and B swapped?",
-            f"**{number(dtw.warp(b, a).distance)}** again: the matrix and the moves are mirrored.",
-        )
-        lesson.question(
-            "How narrow can the window be, at no extra cost?",
-            f"Radius **{dtw.least_radius(a, b)}**, measured from the line that joins the two corners.",
-        )
-    with picture:
-        show.chart(
-            figures.path_figure(alignment), "Each number is the local distance |a − b|.", "question_chart"
-        )
-        navigation.link("learn_pca", "Next lesson: Principal components")
+        lesson.board(boards.local(alignment), "question_board")
+        st.caption("Each number is the local distance |a − b|.")
+    with right:
+        lesson.sheet(questions.sheet(alignment), lambda: retype(questions.fresh()))
+    navigation.link("learn_pca", "Next lesson: Principal components")
 
 
 lesson.steps(
-    {
-        "Why lock step fails": lock_step,
-        "Fill the matrix": fill,
-        "Trace the path back": trace,
-        "Try a path of your own": own_path,
-        "What a window does": window,
-        "Check yourself": questions,
-    },
-    ["Lock step", "Fill", "Trace back", "Your path", "Window", "Questions"],
+    lesson.Step("Lock step", "Why lock step fails", lock_step),
+    lesson.Step("Fill", "Fill the matrix", fill),
+    lesson.Step("Trace back", "Trace the path back", trace),
+    lesson.Step("Your path", "Try a path of your own", own_path),
+    lesson.Step("Window", "What a window does", window),
+    lesson.Step("Questions", "Check yourself", check),
 )

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
+from cbdtw_core.base.numbers import number
 from cbdtw_core.data.series import Series
 from cbdtw_core.lessons.forecasting import arithmetic as forecasting
-from cbdtw_core.lessons.forecasting import figures
+from cbdtw_core.lessons.forecasting import correlation, figures, questions
 from cbdtw_core.lessons.forecasting.arima import arima, autoregression
-from cbdtw_core.lessons.forecasting.correlation import stretches
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.widgets import lesson, show
-from cbdtw_core.ui.widgets.channel_lesson import stage
 from cbdtw_core.ui.widgets.lesson import linked
+from cbdtw_core.ui.widgets.lesson.channel import stage
 
 workspace = navigation.begin("Smoothing to forecasting", "How does a series' past predict its future?")
 
@@ -44,7 +44,7 @@ def smoothing() -> None:
         st.latex(r"y'_t = \alpha\, y_t + (1 - \alpha)\, y'_{t-1}")
         st.markdown(smoothed.working)
     with picture:
-        caption = "A longer span gives a smoother curve that runs further behind the series."
+        caption = "A longer span averages more noise away, and leans on older samples: (k − 1) / 2 back, on average."
         show.chart(figures.smoothing_figure(smoothed), caption, "smoothing_chart")
 
 
@@ -52,12 +52,8 @@ def stationarity() -> None:
     with stage(workspace, forecasting.EXAMPLES) as (series, picture):
         values = forecasting.transformed(series, chosen := transform())
         st.latex(r"y_t - y_{t-1} \qquad \log y_t - \log y_{t-1}")
-        _, means, deviations = stretches(values)
-        st.markdown(
-            "A **stationary** series has the same distribution wherever you look. From the first stretch to "
-            f"the last, the mean goes from **{means[0]:.3g}** to **{means[-1]:.3g}** and the deviation from "
-            f"**{deviations[0]:.3g}** to **{deviations[-1]:.3g}**."
-        )
+        st.markdown("A **stationary** series has the same distribution wherever you look.")
+        st.markdown(correlation.stretches(values).drift)
     with picture:
         caption = "Difference until the boxes stand level and equally tall: the models ahead assume so."
         show.chart(figures.stationarity_figure(values, chosen), caption, "stationarity_chart")
@@ -68,12 +64,16 @@ def autocorrelation() -> None:
         values = forecasting.transformed(series, transform())
         st.latex(r"r_L = \frac{\sum_t (y_t - \bar y)(y_{t+L} - \bar y)}{\sum_t (y_t - \bar y)^2}")
         st.markdown(
-            "Pair each value with the one L samples later. A trend keeps every lag high; "
-            "a season shows as a peak at its period."
+            "Pair each value with the one L samples later. A trend makes the bars fade slowly; a season makes "
+            "them ripple with its period."
         )
+        st.markdown(correlation.beyond_chance(values))
     with picture:
-        caption = "Drag the lag: the thinner the cloud, the longer the bar. Noise stays in the grey band."
-        show.chart(figures.lag_figure(values), caption, "lag_chart")
+        caption = (
+            "Drag the lag. The bar uses the whole series' mean and spread, though L pairs are missing, so at a "
+            "long lag it can be short while the cloud is thin."
+        )
+        lesson.film(figures.lag_film(values), caption, "lag")
 
 
 def least_squares() -> None:
@@ -83,10 +83,12 @@ def least_squares() -> None:
         fitted = autoregression(values, order)
         st.latex(r"y_t = \textstyle\sum_{i=1}^{p} a_i\, y_{t-i} + c + \epsilon_t")
         st.markdown(
-            f"{forecasting.coefficients(fitted)}. Root mean squared residual: **{fitted.error:.4g}**."
+            f"{forecasting.coefficients(fitted)}. Root mean squared residual: **{number(fitted.error)}**."
         )
     with picture:
-        caption = "Least squares picks a and c to make the sum of the squared red lengths as small as can be."
+        caption = (
+            "Least squares picks a and c to make the sum of squared residuals least. These are the latest."
+        )
         show.chart(figures.regression_figure(fitted), caption, "regression_chart")
         st.markdown("It is plain regression, on a table of the series beside its own past. The last rows:")
         show.table(forecasting.last_rows(fitted), "regression")
@@ -104,7 +106,7 @@ def shocks() -> None:
         st.markdown(f"{forecasting.coefficients(model)}. If the series has a trend, look at differences.")
         show.notes(model.notes)
     with picture:
-        caption = "Under MA a shock ε lasts q samples: the bars are 1, then each b. AR feeds it back."
+        caption = "Under MA a shock ε lasts q more samples: the bars are 1, then each b. AR feeds it back."
         show.chart(figures.echo_figure(model), caption, "echo_chart")
 
 
@@ -117,8 +119,8 @@ def forecast() -> None:
         st.markdown(forecasting.coefficients(tried.model))
     with picture:
         caption = (
-            f"The model never saw the dots, and misses them by **{tried.error:.4g}** on average. "
-            "Let p reach back a season."
+            f"The model never saw the dots, and misses them by **{number(tried.error)}** on average. "
+            "If there is a season, let p reach back to it."
         )
         show.chart(figures.forecast_figure(tried), caption, "forecast_chart")
 
@@ -126,39 +128,35 @@ def forecast() -> None:
 def residuals() -> None:
     with stage(workspace, forecasting.EXAMPLES) as (series, picture):
         model = trial(series).model
-        outside, lags = forecasting.beyond_chance(model.residuals)
         st.latex(r"\epsilon_t = y_t - \hat y_t \qquad |r_L| < 1.96 / \sqrt n")
-        st.markdown(f"**{outside} of {lags}** bars leave the band. For pure noise, about one in twenty does.")
+        st.markdown(correlation.beyond_chance(model.residuals))
     with picture:
         caption = (
-            "A good model leaves only noise. A bar far outside the grey band is a pattern that it missed."
+            "A good model leaves only noise. The first samples, which have no past to go by, are left out."
         )
         show.chart(figures.residuals_figure(model), caption, "residuals_chart")
+        st.markdown(correlation.verdict(model.residuals, len(model.ar) + len(model.ma)))
 
 
-def questions() -> None:
-    with stage(workspace, forecasting.EXAMPLES) as (series, picture):
+def check() -> None:
+    seed, renew = lesson.counted_set()
+    with stage(workspace, forecasting.EXAMPLES, (1, 1)) as (series, beside):
         tried = trial(series)
-        revealed = st.toggle(
-            "Show what came", **linked("came", "Draw the held-out samples and the interval.")
+        came = st.toggle("Show what came", **linked("came", "Draw the held-out samples and the interval."))
+        show.chart(
+            figures.forecast_figure(tried, came), "What the model saw, and its forecast.", "forecast_chart"
         )
-    with picture:
-        caption = "Change the series or the model, and the answers change with it."
-        show.chart(figures.forecast_figure(tried, revealed), caption, "forecast_chart")
-    for question, answer in forecasting.questions(tried).items():
-        lesson.question(question, answer)
+    with beside:
+        lesson.sheet(questions.sheet(tried, seed), renew)
 
 
 lesson.steps(
-    {
-        "Smoothing trades noise for delay": smoothing,
-        "Differencing makes a series stationary": stationarity,
-        "Autocorrelation: a series against its own past": autocorrelation,
-        "AR is least squares on the past": least_squares,
-        "MA and ARMA: the echo of a shock": shocks,
-        "ARIMA(p, d, q) forecasts a held-out tail": forecast,
-        "The residuals should be noise": residuals,
-        "Predict, then reveal": questions,
-    },
-    ["Smoothing", "Stationarity", "Autocorrelation", "AR", "MA", "ARIMA", "Residuals", "Questions"],
+    lesson.Step("Smoothing", "Smoothing trades noise for delay", smoothing),
+    lesson.Step("Stationarity", "Differencing removes a trend", stationarity),
+    lesson.Step("Autocorrelation", "Autocorrelation: a series against its own past", autocorrelation),
+    lesson.Step("AR", "AR is least squares on the past", least_squares),
+    lesson.Step("MA", "MA and ARMA: the echo of a shock", shocks),
+    lesson.Step("ARIMA", "ARIMA(p, d, q) forecasts a held-out tail", forecast),
+    lesson.Step("Residuals", "The residuals should be noise", residuals),
+    lesson.Step("Questions", "Check yourself", check),
 )

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from cbdtw_core.base.numbers import number, numbers
 from cbdtw_core.lessons.pca import arithmetic as pca
-from cbdtw_core.lessons.pca import figures
+from cbdtw_core.lessons.pca import figures, questions
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.widgets import lesson, show
 
@@ -13,16 +14,18 @@ workspace = navigation.begin("Principal components", "Which way does a cloud of 
 def points(examples: dict[str, pca.Cloud], count: int) -> pca.Cloud:
     """One of the examples, or `count` channels of series A or B."""
     mine = dict(zip(("Series A", "Series B"), workspace.pair, strict=True))
-    tip = "Series A and B come from the Data page. Each of their channels is scaled to deviation 1."
+    tip = "Series A and B come from the Data page."
     source = lesson.switch("Points", [*examples, *mine], f"points{count}", tip)
     if source in examples:
         return examples[source]
     series = mine[source]
-    linked = lesson.linked(f"axes{count}", f"The {count} channels to plot against each other.")
-    channels = st.multiselect(
-        "Channels", series.channels, series.channels[:count], max_selections=count, **linked
-    )
-    return pca.own(series, channels, count)
+    key, first = f"axes{count}", list(series.channels[:count])
+    lesson.reset(key, first, series.channels)
+    linked = lesson.linked(key, f"The {count} channels to plot against each other.")
+    channels = st.multiselect("Channels", series.channels, first, max_selections=count, **linked)
+    cloud = pca.own(series, channels, count)
+    st.caption(f"Each channel is scaled to deviation 1. {figures.thinning(cloud)}")
+    return cloud
 
 
 def turn() -> None:
@@ -38,7 +41,7 @@ def turn() -> None:
         cloud = points({"Synthetic": pca.ellipse(), "Five points": pca.Cloud.of(pca.FIVE_POINTS)}, 2)
     with picture:
         caption = "Turn the line. Purple dots are the shadows; the residual is the red lines' mean square."
-        show.chart(figures.axis_figure(cloud, pca.sweep(cloud)), caption, "axis_chart")
+        lesson.film(figures.axis_film(cloud, pca.sweep(cloud)), caption, "angle")
 
 
 def flatten() -> None:
@@ -48,7 +51,7 @@ def flatten() -> None:
     )
     with words:
         cloud = points({"Synthetic": pca.pancake()}, 3)
-        first, second, third = (f"{variance:.2f}" for variance in cloud.variances)
+        first, second, third = numbers(cloud.variances)
         st.latex(
             rf"\frac{{\lambda_1 + \lambda_2}}{{\lambda_1 + \lambda_2 + \lambda_3}} = "
             rf"\frac{{{first} + {second}}}{{{first} + {second} + {third}}}"
@@ -57,7 +60,7 @@ def flatten() -> None:
         caption = (
             "Flatten the cloud, and drag it to look along the plane. The red lines are all that is lost."
         )
-        show.chart(figures.flatten_figure(cloud), caption, "flatten_chart")
+        lesson.film(figures.flatten_film(cloud), caption, "flat")
 
 
 def distances() -> None:
@@ -81,9 +84,9 @@ def distances() -> None:
         )
         st.latex(
             rf"T^2 = \frac{{t_1^2}}{{\lambda_1}} + \frac{{t_2^2}}{{\lambda_2}}"
-            rf"= {' + '.join(terms)} = {probe.t2:.2f}"
+            rf"= {' + '.join(terms)} = {number(round(probe.t2, 9))}"
         )
-        st.latex(rf"Q = \|x - \hat x\|^2 = {abs(scores[2]):g}^2 = {probe.q:.2f}")
+        st.latex(rf"Q = \|x - \hat x\|^2 = {abs(scores[2]):g}^2 = {number(round(probe.q, 9))}")
     with picture:
         caption = (
             "T² counts in deviations, so all the purple ring is equally far. Q is the red line, squared."
@@ -102,7 +105,7 @@ def tilt() -> None:
         spin = st.slider("Spin B within its plane", 0, 90, 0, 15, "%d°", **lesson.linked("spin", tip))
     with picture:
         caption = "Tilt B (orange) away from A (blue); both are synthetic. CbDTW's local distance is 1 − s."
-        show.chart(figures.tilt_figure([pca.planes(each, spin) for each in pca.TILTS]), caption, "tilt_chart")
+        lesson.film(figures.tilt_film([pca.planes(each, spin) for each in pca.TILTS]), caption, "tilt")
 
 
 def scaling() -> None:
@@ -115,51 +118,35 @@ def scaling() -> None:
             unit = lesson.switch("Height in", list(pca.UNITS), "unit", "The people stay the same.")
             scale = st.toggle("Scale each channel", **lesson.linked("scale", "Divide each by its deviation."))
         cloud = pca.people(unit, scale)
-        height, weight = cloud.axes[0]
-        st.latex(rf"u_1 = {height:.2f}\ \text{{height}} {weight:+.2f}\ \text{{weight}}")
+        height, weight = map(number, cloud.axes[0])
+        st.latex(rf"u_1 = {height}\ \text{{height}} + {weight}\ \text{{weight}}")
         st.metric(
-            "The first axis explains", f"{cloud.shares[0]:.1%}", help="Its share of the total variance."
+            "The first axis explains",
+            f"{number(100 * cloud.shares[0], [100])}%",
+            help="Its share of the total variance.",
         )
     with picture:
         caption = "Synthetic people about their mean, with both directions on one scale, as PCA sees them."
         show.chart(figures.cloud_figure(cloud), caption, "scaling_chart")
 
 
-def questions() -> None:
-    words, picture = lesson.stage("Predict, then reveal. Change the cloud for a new set.")
-    with words:
-        left, right = st.columns(2)
-        number = left.number_input(
-            "Cloud", 1, 99, **lesson.linked("cloud", "Each number is another synthetic cloud.")
-        )
-        cloud = pca.puzzle(number)
-        axes = right.toggle("Show the axes", **lesson.linked("arms", "Draw the principal axes."))
-        (first, second), similarity = cloud.variances, pca.similarity(cloud, pca.ellipse(0), 1)
-        lesson.question(
-            "At what angle to x is the first axis?",
-            f"**{cloud.angle:.0f}°**, anticlockwise: along the cloud's length.",
-        )
-        lesson.question(
-            f"The axes' variances are {first:g} and {second:g}. What share does the first explain?",
-            f"{first:g} / ({first:g} + {second:g}) = **{cloud.shares[0]:.1%}**.",
-        )
-        lesson.question(
-            "How similar is it to a cloud that lies along x?",
-            f"With one axis each, s = cos² {cloud.angle:.0f}° = **{similarity:.2f}**.",
-        )
-    with picture:
-        show.chart(figures.cloud_figure(cloud, axes), "A synthetic cloud about its mean.", "question_chart")
-        navigation.link("learn_cbdtw", "Next lesson: Why CbDTW")
+def check() -> None:
+    seed, renew = lesson.counted_set("cloud")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        axes = st.toggle("Show the axes", **lesson.linked("arms", "Draw the principal axes."))
+        caption = f"Synthetic cloud {seed}, about its mean."
+        show.chart(figures.cloud_figure(questions.cloud(seed), axes), caption, "question_chart")
+    with right:
+        lesson.sheet(questions.sheet(seed), renew)
+    navigation.link("learn_cbdtw", "Next lesson: Why CbDTW")
 
 
 lesson.steps(
-    {
-        "Turn an axis through a cloud": turn,
-        "Three dimensions to two": flatten,
-        "Two distances from a plane": distances,
-        "One plane against another": tilt,
-        "What scaling does": scaling,
-        "Check yourself": questions,
-    },
-    ["One axis", "A plane", "Q and T²", "Similarity", "Scaling", "Questions"],
+    lesson.Step("One axis", "Turn an axis through a cloud", turn),
+    lesson.Step("A plane", "Three dimensions to two", flatten),
+    lesson.Step("Q and T²", "Two distances from a plane", distances),
+    lesson.Step("Similarity", "One plane against another", tilt),
+    lesson.Step("Scaling", "What scaling does", scaling),
+    lesson.Step("Questions", "Check yourself", check),
 )

@@ -2,14 +2,15 @@
 
 import streamlit as st
 
+from cbdtw_core.base.numbers import numbers
 from cbdtw_core.data.series import Series
 from cbdtw_core.lessons.states import arithmetic as states
-from cbdtw_core.lessons.states import figures
+from cbdtw_core.lessons.states import figures, questions
 from cbdtw_core.pipeline.segment.hmm import stationary
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.widgets import lesson, show
-from cbdtw_core.ui.widgets.channel_lesson import stage
 from cbdtw_core.ui.widgets.lesson import linked
+from cbdtw_core.ui.widgets.lesson.channel import stage
 
 workspace = navigation.begin("Hidden states", "Which state was the series in, and when?")
 
@@ -53,18 +54,19 @@ def em() -> None:
         st.markdown("**E:** share each sample among the states. **M:** refit each state to its share.")
         st.latex(r"\gamma_{tk} = p(z_t = k \mid x_{1:T})")
         st.latex(r"\mu_k = \textstyle\sum_t \gamma_{tk}\, x_t \,/\, \sum_t \gamma_{tk}")
-        first, last = (study.climb[step].passes.log_likelihood for step in (0, -1))
-        st.markdown(f"The log-likelihood climbs from **{first:,.1f}** to **{last:,.1f}**.")
+        first, last = numbers([study.climb[step].passes.log_likelihood for step in (0, -1)])
+        st.markdown(f"The log-likelihood goes from **{first}** to **{last}**.")
     with picture:
-        caption = "Drag the step: from a poor guess, each state's mean and deviation find their samples."
-        show.chart(figures.em_figure(study), caption, "em_chart")
+        caption = "From a poor guess, each round moves the states' means (lines) and deviations (bands)."
+        lesson.film(figures.em_film(study), caption, "round")
 
 
 def passes() -> None:
     with stage(workspace, states.EXAMPLES) as (series, picture):
         study = fit(series)
         about = "The sample to work out. It starts where the later samples matter most."
-        sample = st.slider("Sample t", 1, len(study.values), study.hindsight, **linked("t", about))
+        lesson.reset("t", first := int(study.second_thoughts[0]), (series, study.states))
+        sample = st.slider("Sample t", 1, len(study.values), first, **linked("t", about))
         show.table(study.at(sample), "passes")
     with picture:
         caption = (
@@ -84,32 +86,26 @@ def chain() -> None:
         st.latex(rf"\pi = {states.matrix(stationary(transitions))}")
         st.markdown("Row k says where state k goes next. The stationary π solves π A = π, as PageRank does.")
     with picture:
-        caption = (
-            "Drag the moves: the chain forgets its start, and the bars reach the stationary π (diamonds)."
+        lesson.film(
+            figures.chain_film(transitions), f"Drag the moves. {states.settling(transitions)}", "moves"
         )
-        show.chart(figures.chain_figure(transitions), caption, "chain_chart")
 
 
-def questions() -> None:
-    with stage(workspace, states.EXAMPLES) as (series, picture):
+def check() -> None:
+    seed, renew = lesson.counted_set()
+    with stage(workspace, states.EXAMPLES, (1, 1)) as (series, beside):
         study = fit(series)
-        st.markdown("On all channels at once, this model cuts series for CbDTW.")
-        navigation.link("segments", "Choose Hidden states as the segmenter")
-    with picture:
-        caption = "The mixture's view. Change the series or the states, and the answers change with them."
-        show.chart(figures.mixture_figure(study), caption, "mixture_chart")
-    for question, answer in states.questions(study).items():
-        lesson.question(question, answer)
+        show.chart(figures.mixture_figure(study), "The mixture's view.", "mixture_chart")
+    with beside:
+        lesson.sheet(questions.sheet(study, seed), renew)
+    navigation.link("segments", "On all channels at once, this model cuts series: choose Hidden states")
 
 
 lesson.steps(
-    {
-        "A mixture sees only the histogram": mixture,
-        "A Markov chain gives the states a memory": memory,
-        "EM, step by step": em,
-        "The forward and backward passes": passes,
-        "The transition matrix is a Markov chain": chain,
-        "Predict, then reveal": questions,
-    },
-    ["Mixture", "Memory", "EM", "Forward and backward", "Markov chain", "Questions"],
+    lesson.Step("Mixture", "A mixture sees only the histogram", mixture),
+    lesson.Step("Memory", "A Markov chain gives the states a memory", memory),
+    lesson.Step("EM", "EM, step by step", em),
+    lesson.Step("Forward and backward", "The forward and backward passes", passes),
+    lesson.Step("Markov chain", "The transition matrix is a Markov chain", chain),
+    lesson.Step("Questions", "Check yourself", check),
 )

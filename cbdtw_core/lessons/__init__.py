@@ -1,1 +1,1 @@
-"""The lessons' examples and arithmetic. Nothing here draws."""
+"""One folder a lesson: its arithmetic, its models, its figures and its questions."""

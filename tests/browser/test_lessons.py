@@ -1,173 +1,146 @@
-"""The lessons on DTW, PCA and CbDTW, as a class uses them."""
+"""The lessons, as a class uses them: on a projector by keyboard, and on a phone by touch."""
 
 import re
 
+import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 PROJECTOR = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {
+    "viewport": {"width": 390, "height": 800},
+    "has_touch": True,
+    "is_mobile": True,
+    "color_scheme": "dark",
+}
+SHORT = "series_a=2+5+1&series_b=2+4+5+2"
 
 
-def headline(app):
-    return app.page.locator(".annotation-text")
-
-
-def button(app, name):
-    app.page.locator(".updatemenu-button").filter(has_text=name).click()
-
-
-def scrub(app, share):
-    """Press plotly's slider so far along."""
-    rail = app.page.locator(".slider-rail-touch-rect")
-    box = rail.bounding_box()
-    rail.click(position={"x": 1 + share * (box["width"] - 2), "y": 10}, force=True, delay=30)
+def shows(app, text):
+    expect(app.page.get_by_test_id("stMain")).to_contain_text(text)
 
 
 def write(app, label, text):
     box = app.page.get_by_role("textbox", name=label, exact=True)
     box.fill(text)
     box.press("Enter")
-    app.settle()
 
 
-def reveal(app):
-    for fold in app.page.get_by_text("Reveal", exact=True).all():
-        fold.click()
-    return expect(app.page.get_by_test_id("stMain"))
+def square(app, i, j):
+    return app.page.locator(f".face[aria-label^='({i}, {j})']")
 
 
-def formulas(app):
-    return " ".join(app.page.locator(".katex annotation").all_text_contents())
+def at_frame(app, key, place):
+    app.page.wait_for_function(
+        "([plot, k]) => plot.layout.meta === k", arg=[app.plot(key).element_handle(), place]
+    )
 
 
-def verdict(app, measure):
-    return app.page.locator(f".st-key-verdict_{measure}").inner_text()
-
-
-def fits_the_screen(app):
-    box = app.page.locator(".js-plotly-plot").bounding_box()
-    return box["y"] + box["height"] <= app.page.viewport_size["height"]
-
-
-def test_a_shift_costs_lock_step_and_a_window_costs_dtw(visit):
-    app = visit("learn_dtw?part=nine", **PROJECTOR)
-    expect(headline(app)).to_have_text(re.compile(r"Lock step: 13\.30.*DTW: 0\.00"))
-    scrub(app, 0)
-    expect(headline(app)).to_contain_text("Lock step: 0.00")
-    app.press("5 · Window")
-    assert "part=5" in app.page.url and fits_the_screen(app)
-    assert app.metric("In the window") > app.metric("No window") == 0
-    app.nudge("Radius r", "End")
-    assert app.metric("In the window") == 0
-    app.press("Mine")
-    assert app.metric("In the window") >= app.metric("No window") > 0
-
-
-def test_typed_series_are_filled_in_traced_back_and_asked_about(visit):
-    app = visit("learn_dtw?part=2&series_a=2+5+1", **PROJECTOR)
-    write(app, "B", "2 *four*")
-    assert "B holds '*four*'" in app.errors[0]
-    write(app, "B", "2 4 5 2")
-    assert fits_the_screen(app)
-    for name, text in [("Step", "C(1, 2) = |2 − 4| + 0 = 2"), ("Step", "C(1, 3)"), ("Back", "C(1, 2)")]:
-        button(app, name)
-        expect(headline(app)).to_contain_text(text)
-    scrub(app, 10 / 11)
-    expect(headline(app)).to_contain_text("C(3, 3)")
-    button(app, "Play")
-    expect(headline(app)).to_have_text("C(3, 4) = |1 − 2| + min(1, 4, 5) = 2")
-    assert len(app.traces("fill_chart", "numbers")[0]["text"]) == 12
-
-    app.press("Next: Trace the path back")
-    scrub(app, 1)
-    expect(headline(app)).to_have_text("0 + 1 + 0 + 1 = 2")
-    assert app.traces("trace_chart", "path")[0]["x"] == [4, 3, 2, 1]
+def test_a_student_fills_the_matrix_and_answers_by_keyboard(visit):
+    app = visit(f"learn_dtw?part=2&{SHORT}", **PROJECTOR)
+    square(app, 1, 1).focus()
+    app.page.keyboard.type("0\n2\n5\n5\n3\n4\n")
+    shows(app, "For C(2, 2), the least neighbour is C(1, 1) = 0")
+    expect(square(app, 1, 1)).to_have_accessible_name(re.compile("right.*the least neighbour"))
+    expect(square(app, 2, 2)).to_be_focused()
+    app.page.keyboard.type("1\n")
+    shows(app, "6 of 12 right")
+    app.page.get_by_role("button", name="Step", exact=True).first.press("Enter")
+    expect(square(app, 2, 3)).to_have_value("1")
+    app.page.reload()
+    shows(app, "6 of 12 right, 1 cell given")
 
     app.press("6 · Questions")
     assert "best of" not in app.text
-    reveal(app).to_contain_text("best of 25 paths")
-    app.press("Use my series A and B")
-    assert len(app.traces("question_chart", "numbers")[0]["text"]) == 64
-
-
-def test_a_path_is_clicked_and_judged(visit):
-    app = visit("learn_dtw?part=4&series_a=2+5+1&series_b=2+4+5+2&path=1,1+2,2")
-    assert "✗ Boundary" in app.text
-    app.click_chart("path_chart", 4, 3)
-    assert "✓ Boundary" in app.text and "(2, 2) to (3, 4) skips a sample" in app.text
-    app.click_chart("path_chart", 4, 3)
-    assert app.traces("path_chart", "own")[0]["x"] == [1, 2]
-    write(app, "Your path", "1,1 2,2 3,3 3,4")
-    assert "0 + 1 + 4 + 1 = 6. A warping path, 4 dearer" in app.text
-    app.press("Show DTW's path")
-    assert app.traces("path_chart", "path")[0]["y"] == [1, 2, 2, 3]
-
-
-def test_an_axis_turns_and_a_cloud_flattens(visit):
-    app = visit("learn_pca?points2=Five+points", **PROJECTOR)
-    expect(headline(app)).to_have_text("variance 2.000 + residual 2.000 = 4.000")
-    scrub(app, 0.26)
-    expect(headline(app)).to_contain_text("3.600 + residual 0.400 = 4.000The first principal axis")
-    app.press("Series A")
-    expect(headline(app)).to_contain_text("= 2.000")
-    app.press("2 · A plane")
-    plot, eye = app.plot("flatten_chart"), "plot => plot._fullLayout.scene.camera.eye.x"
-    first = plot.evaluate(eye)
-    plot.drag_to(
-        plot, source_position={"x": 300, "y": 200}, target_position={"x": 380, "y": 210}, steps=5, force=True
-    )
+    write(app, "Answer 1", "one")
+    shows(app, "Type a number")
+    write(app, "Answer 1", "1")
+    shows(app, "✓ Right.")
+    write(app, "Answer 2", "3")
+    shows(app, "✗ Answer: 2.")
+    app.page.get_by_role("radio", name="Smaller").focus()
+    for key in ("ArrowRight", "Tab", "Enter"):
+        app.page.keyboard.press(key)
+    shows(app, "2 of 4 right, 1 to go")
+    app.page.reload()
+    shows(app, "2 of 4 right, 1 to go")
+    app.press("Marked sheet")
+    app.page.get_by_role("textbox", name="Your name").fill("Ada")
     app.settle()
-    turned = plot.evaluate(eye)
-    scrub(app, 1)
-    expect(headline(app)).to_have_text("96.2% of the variance is left")
-    assert abs(plot.evaluate(eye) - turned) < 0.01 < abs(turned - first)
-    assert fits_the_screen(app)
-    app.press("Series B")
-    assert "4.00 + 1.00" not in formulas(app) and not app.errors
+    saved = app.download("Save").read_text("utf-8")
+    assert "Given: 3. ✗ The answer is 2." in saved and "Ada" in saved
+    app.page.keyboard.press("Escape")
+    write(app, "A", "1,5 2,5 3,5")
+    shows(app, "0 of 4 right")
+    expect(app.page.locator(".face")).to_have_count(12)
+    write(app, "Answer 1", "2")
+    shows(app, "3 to go")
+    app.press("New questions")
+    shows(app, "0 of 4 right, 4 to go")
 
 
-def test_distances_similarity_and_scaling_follow_their_controls(visit):
-    app = visit("learn_pca?part=3&t1=4&t2=1&t3=0.5")
-    assert "= 5.00" in formulas(app) and "= 0.25" in formulas(app)
-    app.nudge("Off the plane", "ArrowRight")
-    assert "= 5.00" in formulas(app) and "1^2 = 1.00" in formulas(app)
-    app.press("4 · Similarity")
-    app.nudge("Spin B within its plane", "End")
-    scrub(app, 1)
-    expect(headline(app)).to_have_text("s = (cos² 0° + cos² 90°) / 2 = 0.500")
-    app.press("5 · Scaling")
-    assert "u_1 = 0.00" in formulas(app)
-    app.press("mm")
-    assert "u_1 = 1.00" in formulas(app)
-    app.press("Scale each channel")
-    assert "u_1 = 0.71" in formulas(app)
-    app.press("6 · Questions")
-    app.press("Show the axes")
-    assert app.traces("question_chart", "axes")
-    reveal(app).to_contain_text("s = cos² 60° = 0.25")
-
-
-def test_each_case_fools_one_measure(visit):
-    app = visit("learn_cbdtw", **PROJECTOR)
-    assert "fooled" in verdict(app, "spca") and "20 of 20" in verdict(app, "cbdtw") and fits_the_screen(app)
-    app.press("2 · Delay")
-    assert "fooled" in verdict(app, "segpca")
-    app.nudge("Shift", "Home")
-    assert "✓ right" in verdict(app, "segpca")
-    app.press("3 · Values")
-    before = verdict(app, "cbdtw")
-    assert "fooled" in verdict(app, "dtw") and "✓ right" in before
-    app.nudge("Noise", "ArrowRight")
-    noisier = verdict(app, "cbdtw")
-    app.press("Optimal")
-    assert len({before, noisier, verdict(app, "cbdtw")}) == 3
-    app.press("4 · Where it loses")
-    app.press("Show CbDTW's alignment")
-    assert "fooled" in verdict(app, "cbdtw") and "B · Match" in app.plot("case_chart").text_content()
-    app.press("5 · Questions")
-    reveal(app).to_contain_text("SPCA picks the decoy")
-
-
-def test_a_phone_needs_no_sideways_scrolling(visit):
-    app = visit("learn_cbdtw", viewport={"width": 390, "height": 800}, color_scheme="dark")
+def test_a_path_is_tapped_on_a_phone(visit):
+    app = visit(f"learn_dtw?part=4&{SHORT}", **PHONE)
+    for cell in [(1, 1), (2, 2), (2, 3), (3, 4)]:
+        square(app, *cell).tap(position={"x": 3, "y": 8})
+    shows(app, "No path is cheaper")
+    square(app, 2, 2).tap()
+    shows(app, "(1, 1) to (2, 3) skips a sample")
+    square(app, 2, 2).tap()
+    shows(app, "No path is cheaper")
+    write(app, "B", "2 4 5")
+    shows(app, "left out: (3, 4)")
+    expect(app.page.locator(".face")).to_have_count(9)
     assert app.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
-    assert app.page.locator(".js-plotly-plot").bounding_box()["width"] > 300
+    app.page.get_by_role("button", name="Next:").tap()
+    expect(app.page.get_by_role("heading", name="What a window does")).to_be_in_viewport()
+    expect(app.page.locator(".st-key-lesson h2")).to_be_focused()
+
+
+def test_a_moving_picture_keeps_its_place(visit):
+    app = visit("learn_pca?part=4", **PROJECTOR)
+    app.slide("Tilt", 6)
+    at_frame(app, "tilt_chart", 12)
+    app.nudge("Spin B within its plane", "End")
+    shows(app, "60°) / 2 = 0.625")
+    at_frame(app, "tilt_chart", 12)
+    assert "tilt=60" in app.page.url
+    app.page.get_by_role("button", name="Play").press("Enter")
+    shows(app, "90°) / 2 = 0.5")
+    expect(app.page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
+
+
+def test_the_tiny_case_opens_on_alignment_with_the_same_distance(visit, server):
+    app = visit("learn_cbdtw?part=method&stage=Matrix")
+    square(app, 4, 4).click()
+    shows(app, "C(4, 4) = 0.06699 + min(0.25, 0.06699, 0.5) = 0.134")
+    for path in ("part=method&source=Mine&stage=Axes", "part=method", "part=2"):
+        app.page.goto(f"{server}/learn_cbdtw?{path}")
+        shows(app, "Next:")
+        app.settle()
+        distance = float(re.search(r"CbDTW\s+(?:✓ right\s+match )?([\d.]+)", app.text)[1])
+        app.press("Open on Alignment")
+        expect(app.page.locator("h1")).to_have_text("Alignment")
+        app.settle()
+        assert app.metric("CbDTW") == pytest.approx(distance, rel=1e-3)
+
+
+def test_a_forecast_and_its_residuals_share_one_model(visit):
+    app = visit("learn_forecasting?part=7&d=0&logs=true")
+    band, bars = app.traces("residuals_chart")
+    shows(app, f"{np.sum(np.abs(bars['y']) > max(band['y']))} of 36")
+    shows(app, "missed a pattern")
+    for step in ("6 · ARIMA", "8 · Questions", "5 · MA", "4 · AR", "3 · Autocorrelation", "2 · Stationarity"):
+        app.press(step)
+        assert not app.errors
+
+
+def test_a_control_follows_its_series(visit):
+    app = visit("learn_states?part=4&t=290")
+    mark = "plot => plot.layout.shapes[0].x0"
+    assert app.plot("passes_chart").evaluate(mark) == 290
+    app.choose("Series", "Synthetic calm and storm")
+    assert app.plot("passes_chart").evaluate(mark) == int(app.slider("Sample t").input_value()) != 290
+    for step in ("2 · Memory", "3 · EM", "5 · Markov chain", "6 · Questions"):
+        app.press(step)
+        assert not app.errors

@@ -4,7 +4,6 @@ from numpy.testing import assert_allclose
 from scipy.signal import lfilter
 from statsmodels.tsa.ar_model import AutoReg
 from statsmodels.tsa.arima.model import ARIMA
-from statsmodels.tsa.stattools import acf
 
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.lessons.forecasting import arima as module
@@ -14,8 +13,10 @@ from cbdtw_core.lessons.forecasting.correlation import autocorrelation, chance
 ARMA = 20 + 3 * lfilter([1, 0.4], [1, -0.6], np.random.default_rng(0).normal(size=300))
 
 
-def test_autocorrelation_agrees_with_statsmodels():
-    assert_allclose(autocorrelation(ARMA, 30), acf(ARMA, nlags=30))
+def test_autocorrelation_is_the_lessons_formula():
+    gaps = ARMA - ARMA.mean()
+    by_hand = [gaps[lag:] @ gaps[: len(gaps) - lag] / (gaps @ gaps) for lag in range(31)]
+    assert_allclose(autocorrelation(ARMA, 30), by_hand)
     assert len(autocorrelation(ARMA[:3], 30)) == 3
 
 

@@ -1,15 +1,14 @@
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from cbdtw_core import InputError, Series
 from cbdtw_core.lessons.dtw import arithmetic as dtw
-from cbdtw_core.lessons.dtw import figures
+from cbdtw_core.lessons.dtw import boards, figures, paths, questions
+from cbdtw_core.lessons.dtw.filling import Filling
+from cbdtw_core.lessons.dtw.window import Window, by_radius, widening
 from tests.figures import checked
-
-GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 
 
 def typed(a, b):
@@ -30,11 +29,12 @@ def every_path(i, j):
 
 
 def test_lock_step_pays_for_a_shift_and_dtw_does_not():
-    rigid, warped = zip(*dtw.shifts(dtw.bump()), strict=True)
-    for shift, each in enumerate(rigid):
-        assert each.distance == pytest.approx(np.abs(dtw.bump() - dtw.shifted(dtw.bump(), shift)).sum())
-    assert min(each.distance for each in rigid[1:]) > 2
-    assert max(each.distance for each in warped) < 0.01
+    shifts = dtw.shifts(dtw.bump())
+    assert [each.late for each in shifts] == list(range(13))
+    for each in shifts:
+        assert each.rigid == pytest.approx(np.abs(dtw.bump() - dtw.shifted(dtw.bump(), each.late)).sum())
+    assert min(each.rigid for each in shifts[1:]) > 2
+    assert max(each.warped for each in shifts) < 0.01
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -50,14 +50,14 @@ def test_every_written_sum_is_true(seed):
 def test_the_lit_candidate_is_where_the_path_comes_from(seed):
     alignment = drawn(seed)
     path = dtw.best_path(alignment)
-    assert [dtw.cheapest(alignment, cell) for cell in path] == [None, *path[:-1]]
+    assert [dtw.cheapest(alignment.cumulative, cell) for cell in path] == [None, *path[:-1]]
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_no_lawful_path_beats_dtw(seed):
     alignment = drawn(seed)
-    attempts = [dtw.attempt(alignment, path) for path in every_path(*alignment.path[-1])]
-    assert len(attempts) == dtw.count_paths(*alignment.local.shape)
+    attempts = [paths.attempt(alignment, path) for path in every_path(*alignment.path[-1])]
+    assert len(attempts) == paths.count(*alignment.local.shape)
     assert min(each.cost for each in attempts) == pytest.approx(alignment.distance)
     for each in attempts:
         assert not any(each.faults.values())
@@ -77,20 +77,29 @@ def test_no_lawful_path_beats_dtw(seed):
     ],
 )
 def test_each_rule_is_checked(text, broken):
-    attempt = dtw.attempt(typed("1 2 3", "1 2 3"), dtw.parse_path(text, (3, 3)))
+    attempt = paths.attempt(typed("1 2 3", "1 2 3"), paths.parse(text, (3, 3))[0])
     assert [rule for rule, fault in attempt.faults.items() if fault] == broken
     assert attempt.verdict == "Not a warping path yet."
 
 
-def test_a_click_adds_a_cell_or_takes_it_out():
-    assert dtw.toggled([(0, 0)], (1, 2)) == "1,1 2,3"
-    assert dtw.toggled([(0, 0), (1, 2)], (0, 0)) == "2,3"
+def test_cells_can_be_picked_in_any_order_and_put_back():
+    best, path = dtw.best_path(typed(*dtw.EXAMPLE)), []
+    for cell in [*best[::2], *best[1::2]]:
+        path = paths.toggled(path, cell)
+    assert path == best == paths.toggled(paths.toggled(best, best[2]), best[2])
+    assert paths.parse(paths.written(best), (5, 6)) == (best, [])
+    assert paths.parse(paths.written(best), (3, 6)) == (best[:4], best[4:])
+
+
+@pytest.mark.parametrize("text", ["1,5 2,5 3", "1.5, 2.5, 3", "1,5; 2,5; 3", "1.5,2.5,3", "1,5, 2,5, 3"])
+def test_a_series_is_read_as_it_was_meant(text):
+    assert dtw.parse_series(text, "A").tolist() == [1.5, 2.5, 3]
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("", "0 numbers"), ("4", "1 number"), ("4 5", "2 numbers"), ("1 " * 9, "9 numbers")]
-    + [(f"1 {word}", word) for word in ("two", "nan", "inf", "100", "0.25")],
+    + [(f"1 {word}", word) for word in ("two", "nan", "inf", "100", "0.25", "2,3,4", "9" * 20)],
 )
 def test_a_bad_series_gets_cause_and_remedy(text, cause):
     with pytest.raises(InputError, match=f"^B .*{cause}.*Type"):
@@ -102,67 +111,116 @@ def test_a_bad_series_gets_cause_and_remedy(text, cause):
     [
         ("1,1 x", "'x'.*Write"),
         ("1,1 2", "'2'.*Write"),
-        ("0,1", "outside.*Keep"),
-        ("1,4", "outside.*1 to 3"),
         ("1,1 " * 7, "once"),
     ],
 )
 def test_a_bad_path_gets_cause_and_remedy(text, message):
     with pytest.raises(InputError, match=message):
-        dtw.parse_path(text, (2, 3))
+        paths.parse(text, (2, 3))
 
 
-def test_the_window_costs_nothing_once_it_holds_the_delay():
-    a, b = dtw.bump(), dtw.shifted(dtw.bump(), 6)
-    distances = [dtw.banded(a, b, radius).distance for radius in range(8)]
-    assert np.all(np.diff(distances[:7]) < 0)
-    assert distances[6] == pytest.approx(dtw.warp(a, b).distance)
-    assert dtw.least_radius(a, b) == 6
-    assert dtw.open_cells(dtw.banded(a, b, 3)) == sum(
-        abs(i - j) <= 3 for i, j in product(range(40), repeat=2)
+@pytest.mark.parametrize("seed", range(10))
+def test_the_window_is_the_lessons_inequality(seed):
+    alignment = drawn(seed)
+    a, b = dtw.values(alignment)
+    every = [
+        (max(abs(i - j) for i, j in path), paths.attempt(alignment, path).cost)
+        for path in every_path(*alignment.path[-1])
+    ]
+    for radius in range(5):
+        window = Window.of(a, b, radius)
+        best = min((cost for reach, cost in every if reach <= radius), default=np.inf)
+        assert window.distance == pytest.approx(best)
+        assert window.cells == sum(abs(i - j) <= radius for i, j in product(range(len(a)), range(len(b))))
+        assert all(abs(i - j) <= radius for i, j in window.path)
+        claim = (
+            "no path fits until"
+            if best == np.inf
+            else "costs nothing"
+            if np.isclose(best, alignment.distance)
+            else "rises"
+        )
+        assert claim in window.verdict(alignment.distance)
+    least = min(reach for reach, cost in every if np.isclose(cost, alignment.distance))
+    assert questions.sheet(alignment).questions[3].answer == least
+
+
+def test_a_path_off_the_diagonal_needs_a_radius():
+    alignment = typed("2 5 1", "2 4 5 2")
+    assert [each.solution for each in questions.sheet(alignment).questions] == ["1", "2", "The same", "1"]
+    assert by_radius(widening(*dtw.values(alignment))) == "r = 0: no path; r = 1: 2"
+    assert boards.windowed(alignment, Window.of(*dtw.values(alignment), 1)).toned("shut") == [
+        (0, 2),
+        (0, 3),
+        (1, 3),
+        (2, 0),
+    ]
+
+
+def test_an_upload_keeps_every_sample():
+    values = np.random.default_rng(0).normal(size=(1147, 2))
+    assert dtw.own(Series(values, ("p", "q")), "q") == pytest.approx(
+        (values[:, 1] - values[:, 1].min()) / np.ptp(values[:, 1])
     )
 
 
 @pytest.mark.parametrize(
-    ("values", "text"), [([-7, 2, 11], "0 1 3 4 5 6 8 9"), ([5, 5, 5], "0 0 0 0 0 0 0 0")]
+    ("values", "text"),
+    [
+        ([-7, 2, 11.5], "−7 2 11.5"),
+        ([-700, 200, 2000], "0 3 9"),
+        (range(15), "0 1 3 4 5 6 8 9"),
+        ([5] * 9, "0 0 0 0 0 0 0 0"),
+    ],
 )
-def test_any_series_becomes_digits(values, text):
-    assert dtw.digits(Series(values)) == text
+def test_any_series_can_stand_as_a_typed_one(values, text):
+    assert dtw.digits(Series(list(values))) == text
 
 
-def test_the_films_show_every_cell_and_every_step():
-    alignment = typed(*dtw.EXAMPLE)
-    fill, trace = checked(figures.fill_figure(alignment)), checked(figures.trace_figure(alignment))
-    assert [len(frame.data[-1].text) for frame in fill.frames] == list(range(1, 31))
-    assert list(fill.frames[-1].data[-1].text) == [f"<b>{total:g}</b>" for total in alignment.cumulative.flat]
-    assert len(trace.frames) == len(alignment.path)
-    assert trace.frames[-1].layout.annotations[0].text == "0 + 0 + 1 + 0 + 1 + 0 = 2"
+def test_a_slip_shows_the_least_neighbour_and_not_the_answer():
+    filling = Filling(typed("2 5 1", "2 4 5 2"))
+    filling.enter((0, 0), "0,0")
+    filling.enter((1, 2), "7")
+    board = boards.filled(filling)
+    assert (board.toned("right"), board.toned("slip"), board.toned("least")) == ([(0, 0)], [(1, 2)], [(1, 1)])
+    assert board.toned("candidate") == [(0, 1), (0, 2), (1, 1)]
+    assert filling.remark == "✗ For C(2, 3), the least neighbour is C(2, 2) = 1. Add |5 − 5| to that."
+    filling.enter((0, 1), "2")
+    assert "C(2, 3)" in filling.remark
+    filling.enter((1, 2), "1")
+    assert filling.remark == "✓ C(2, 3) = |5 − 5| + min(2, 5, 1) = 1"
+    assert filling.progress == "3 of 12 right."
 
 
-def test_the_other_figures_are_valid():
-    a, b = dtw.bump(), dtw.shifted(dtw.bump(), 6)
-    assert len(checked(figures.shift_figure(dtw.shifts(a))).frames) == dtw.MOST_SHIFT + 1
-    assert "other path" in [
-        each.meta for each in checked(figures.window_figure(dtw.banded(a, b, 0), dtw.warp(a, b))).data
-    ]
-    assert "own" in [each.meta for each in checked(figures.path_figure(drawn(0), [(0, 0)], True)).data]
+def test_neighbours_that_tie_are_all_least():
+    filling = Filling(typed("1 1 1", "1 1 1"))
+    filling.enter((1, 1), "x")
+    assert boards.filled(filling).toned("least") == [(0, 0), (0, 1), (1, 0)]
 
 
-def test_the_guide_answers_exercises_1_to_3():
-    first = typed("2 5 1", "2 4 5 2")
-    row, path = (
-        ", ".join(map(dtw.number, first.cumulative[-1])),
-        " ".join(map(dtw.named, dtw.best_path(first))),
+def test_cells_that_were_given_earn_no_mark():
+    filling = Filling(alignment := typed(*dtw.EXAMPLE))
+    filling.enter((0, 0), "0")
+    filling.enter((9, 9), "0")
+    for _ in range(31):
+        filling.step()
+    assert [float(each.text) for each in boards.filled(filling).squares.values()] == list(
+        alignment.cumulative.flat
     )
-    assert f"| 1 | Last row {row}; distance {first.distance:g}; path {path} |" in GUIDE
-    assert f"| 2 | {dtw.count_paths(3, 4)} paths |" in GUIDE
-    a, b = dtw.values(typed("0 3 0 0 0", "0 0 0 3 0"))
-    assert f"| 3 | {', '.join(dtw.number(dtw.banded(a, b, r).distance) for r in range(3))} |" in GUIDE
+    assert filling.progress == "1 of 30 right, 29 cells given. The DTW distance is 2."
 
 
-def test_the_guides_cheating_path_is_cheaper_and_skips():
-    alignment, text = typed(*dtw.EXAMPLE), "1,1 1,2 3,4 5,6"
-    attempt = dtw.attempt(alignment, dtw.parse_path(text, alignment.local.shape))
-    assert f"path={text.replace(' ', '+')})" in GUIDE
-    assert attempt.cost < alignment.distance
-    assert [rule for rule, fault in attempt.faults.items() if fault] == ["Continuity"]
+def test_the_trace_walks_back_to_the_sum():
+    alignment = typed("2 5 1", "2 4 5 2")
+    board, remark = boards.traced(alignment, 0)
+    assert (board.toned("path"), board.toned("least")) == ([(2, 3)], [(1, 2)])
+    assert remark == "At (3, 4), min(1, 4, 5) leads to (2, 3)."
+    assert boards.traced(alignment, 3)[1] == "Along (1, 1) (2, 2) (2, 3) (3, 4): 0 + 1 + 0 + 1 = 2."
+
+
+@pytest.mark.parametrize("a", [dtw.bump(), np.array([1.0, 2, 0]), np.zeros(300)], ids=len)
+def test_the_figures_are_valid(a):
+    b = a[:-1] if len(a) > 3 else a
+    assert checked(figures.shift_film(a, dtw.shifts(a)).figure()).frames
+    drawn = checked(figures.window_figure(Window.of(a, b, 0), dtw.warp(a, b)))
+    assert "other path" in [each.meta for each in drawn.data]

@@ -1,15 +1,12 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 from pytest import approx
 
 from cbdtw_core import InputError, Series
 from cbdtw_core.lessons.pca import arithmetic as pca
-from cbdtw_core.lessons.pca import figures
+from cbdtw_core.lessons.pca import figures, questions
 from tests.figures import checked
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 MINE = Series(
     np.random.default_rng(0).normal(size=(900, 3)).cumsum(axis=0) * [1, 50, 1e4], ("p", "<b>q", "r")
 )
@@ -55,10 +52,26 @@ def test_units_swing_the_first_axis_until_channels_are_scaled():
 
 
 def test_puzzles_differ_and_have_round_answers():
-    clouds = [pca.puzzle(number) for number in range(1, 100)]
+    clouds = [questions.cloud(number) for number in range(1, 30)]
     assert {cloud.angle for cloud in clouds} == {30, 45, 60, 120, 135, 150}
-    for cloud in clouds:
-        assert pca.similarity(cloud, pca.ellipse(0), 1) == approx(np.cos(np.radians(cloud.angle)) ** 2)
+    for seed, cloud in enumerate(clouds, 1):
+        (second, first), axes = np.linalg.eigh(np.cov(cloud.points.T, bias=True))
+        angle, share, similarity, t2 = questions.sheet(seed).questions
+        assert angle.is_right(f"{np.degrees(np.arctan2(axes[1, 1], axes[0, 1])) % 180:.0f}°")
+        assert not angle.is_right(f"{180 - cloud.angle}")
+        assert share.is_right(f"{first / (first + second):.0%}") and similarity.is_right(
+            f"{axes[0, 1] ** 2:.2f}"
+        )
+        assert t2.is_right(f"{int(t2.text.split()[3]) ** 2 / first + 1 / second:.2f}")
+
+
+def test_the_picture_is_thinned_and_the_numbers_are_not():
+    cloud = pca.own(MINE, MINE.channels, 3)
+    variances = np.linalg.eigvalsh(np.corrcoef(MINE.values.T))[::-1]
+    assert cloud.variances == approx(variances)
+    film = figures.flatten_film(cloud)
+    assert len(film.frames[0].traces[0]["x"]) == 150 and "all 900" in figures.thinning(cloud)
+    assert f"{100 * variances[:2].sum() / 3:.4g}%" in film.frames[-1].headline
 
 
 @pytest.mark.parametrize(
@@ -75,32 +88,18 @@ def test_unsuitable_series_get_cause_and_remedy(series, channels, message):
 
 
 def test_the_figures_are_valid_and_say_what_they_show():
-    def headlines(figure):
-        return [frame.layout.annotations[0].text for frame in checked(figure).frames]
-
     five, solid = pca.Cloud.of(pca.FIVE_POINTS), pca.pancake()
-    assert [
-        "first principal" in text for text in headlines(figures.axis_figure(five, pca.sweep(five)))
-    ].index(True) == 9
-    assert f"{5 / 5.2:.1%}" in headlines(figures.flatten_figure(solid))[-1]
-    assert headlines(figures.tilt_figure([pca.planes(60)])) == ["s = (cos² 0° + cos² 60°) / 2 = <b>0.625</b>"]
+    turning = figures.axis_film(five, pca.sweep(five))
+    assert [frame.value for frame in turning.frames if "first axis" in frame.headline] == [45]
+    assert "96.15%" in figures.flatten_film(solid).frames[-1].headline
+    tilting = figures.tilt_film([pca.planes(tilt, 45) for tilt in pca.TILTS])
+    assert tilting.frames[tilting.place(61)].headline == "s = (cos² 0° + cos² 60°) / 2 = <b>0.625</b>"
+    assert checked(tilting.figure(12)).layout.meta == 12
     assert checked(figures.probe_figure(solid, pca.probe(solid, [0, 0, 0]))).data[-1].x == (0,)
     assert [len(checked(figures.cloud_figure(five, axes)).data) for axes in (False, True)] == [1, 2]
 
 
 def test_channel_names_are_shown_literally():
     flat, solid = pca.own(MINE, ["p", "<b>q"], 2), pca.own(MINE, MINE.channels, 3)
-    assert checked(figures.axis_figure(flat, pca.sweep(flat))).layout.yaxis.title.text == "&lt;b&gt;q"
-    assert "&lt;b&gt;q" in checked(figures.flatten_figure(solid)).data[2].text
-
-
-def test_the_guide_answers_exercises_4_to_6():
-    x, best = (pca.project(pca.Cloud.of(pca.FIVE_POINTS), angle) for angle in (0, 45))
-    assert (
-        f"| 4 | Along x, {x.variance:g} and {x.residual:g}; at 45°, {best.variance:g} and {best.residual:g} |"
-        in GUIDE
-    )
-    probe = pca.probe(pca.pancake(), [4, 1, 0.5])
-    assert f"| 5 | T² = {probe.t2:g}, Q = {probe.q:g} |" in GUIDE
-    least = min(pca.planes(tilt).similarity for tilt in pca.TILTS)
-    assert f"| 6 | {pca.planes(60).similarity:g}; at least {least:g} |" in GUIDE
+    assert checked(figures.axis_film(flat, pca.sweep(flat)).figure()).layout.yaxis.title.text == "&lt;b&gt;q"
+    assert "&lt;b&gt;q" in checked(figures.flatten_film(solid).figure()).data[2].text

@@ -1,14 +1,19 @@
+import re
+from functools import cache
+from itertools import permutations
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from cbdtw_core import InputError, Series
 from cbdtw_core.lessons.states import arithmetic as states
-from cbdtw_core.lessons.states import figures
+from cbdtw_core.lessons.states import figures, questions
 from cbdtw_core.pipeline.segment import hmm
 from tests.figures import checked
 
 
+@cache
 def study(name="Synthetic levels", count=3):
     return states.Study(Series(states.EXAMPLES[name]()), count)
 
@@ -40,7 +45,9 @@ def test_em_climbs_from_a_poor_guess_to_the_fit():
 
 def test_the_table_of_the_passes_can_be_checked_by_hand():
     levels = study()
-    alpha, beta, product, gamma = np.array([list(row.values())[1:] for row in levels.at(levels.hindsight)]).T
+    alpha, beta, product, gamma = np.array(
+        [list(row.values())[1:] for row in levels.at(levels.second_thoughts[0])]
+    ).T
     assert_allclose(alpha * beta, product)
     assert_allclose(product / product.sum(), gamma)
     assert alpha.argmax() != gamma.argmax()
@@ -53,13 +60,48 @@ def test_the_bells_add_up_to_a_density():
     ) == pytest.approx(1)
 
 
-def test_the_answers_follow_from_the_chain():
-    levels = study()
-    transitions = levels.markov.model.transitions
-    state = states.wander(transitions, 1000)[-1].argmax()
-    _, visited, length, _ = states.questions(levels).values()
-    assert visited.startswith(f"**State {state + 1}**")
-    assert length.startswith(f"**{round(1 / (1 - transitions[state, state]))} samples")
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("name", states.EXAMPLES)
+def test_a_state_keeps_its_colour_from_model_to_model(name, count):
+    found = study(name, count)
+    for one, other in ((found.mixture, found.markov), (found.markov, found.climb[-1])):
+        shared = one.passes.posteriors @ other.passes.posteriors.T
+        assert shared.trace() == max(shared[:, order].trace() for order in permutations(range(count)))
+
+
+def test_the_storm_is_one_state_in_both_bands():
+    found = study("Synthetic calm and storm", 2)
+    assert found.mixture.model.covariances.argmax() == found.markov.model.covariances.argmax()
+
+
+@pytest.mark.parametrize("name", states.EXAMPLES)
+def test_the_bars_end_where_the_caption_says(name):
+    transitions = study(name).markov.model.transitions
+    film = figures.chain_film(transitions)
+    assert film.frames[-1].traces[0]["y"] == pytest.approx(film.still[-1]["y"], abs=0.005)
+    assert states.settling(transitions).startswith(f"By {film.frames[-1].value} moves")
+
+
+def test_a_slow_chain_is_followed_for_longer_and_a_cycle_never_settles():
+    assert states.settling(np.array([[0.999, 0.001], [0.001, 0.999]])).startswith("By 3,000 moves")
+    assert "remembers its start" in states.settling(np.array([[0.0, 1], [1, 0]]))
+
+
+@pytest.mark.parametrize("name", states.EXAMPLES)
+def test_every_answer_follows_from_the_models(name):
+    found = study(name)
+    transitions, passes = found.markov.model.transitions, found.markov.passes
+    for seed in range(1, 5):
+        steadier, visit, twice, gamma = questions.sheet(found, seed).questions
+        bells, chain = (int(re.search(r"\d+", text)[0]) for text in (steadier.text, steadier.working))
+        assert steadier.is_right("Less often") == (chain < bells) and steadier.is_right("More often") == (
+            chain > bells
+        )
+        state = int(visit.text.split()[1]) - 1
+        assert visit.is_right(f"{1 / (1 - transitions[state, state]):.2f}")
+        assert twice.answer == pytest.approx((transitions @ transitions)[state, state], abs=0.015)
+        sample, *_, asked = map(int, re.findall(r"\d+", gamma.text))
+        assert gamma.is_right(f"{passes.posteriors[asked - 1, sample - 1]:.2f}")
 
 
 def test_fewer_samples_than_states_get_a_plain_message():
@@ -69,7 +111,7 @@ def test_fewer_samples_than_states_get_a_plain_message():
 
 def test_a_model_that_does_not_converge_says_so(monkeypatch):
     monkeypatch.setattr(hmm, "MOST_STEPS", 1)
-    assert "The mixture had not converged" in study().notes[0]
+    assert "The mixture had not converged" in study.__wrapped__().notes[0]
 
 
 @pytest.mark.filterwarnings("error")
@@ -88,12 +130,12 @@ def test_a_model_that_does_not_converge_says_so(monkeypatch):
 def test_every_figure_is_valid_and_small(values, count, note):
     found = states.Study(Series(values), count)
     assert note in " ".join(found.notes)
-    assert "nan" not in str([states.questions(found), found.at(1), states.described(found.mixture.model)])
+    assert "nan" not in str([questions.sheet(found, 1), found.at(1), states.described(found.mixture.model)])
     for figure in (
         figures.mixture_figure(found),
         figures.posteriors_figure(found),
-        figures.em_figure(found),
-        figures.passes_figure(found, found.hindsight),
-        figures.chain_figure(found.markov.model.transitions),
+        figures.em_film(found).figure(),
+        figures.passes_figure(found, 1),
+        figures.chain_film(found.markov.model.transitions).figure(),
     ):
         assert len(checked(figure).to_json()) < 900_000

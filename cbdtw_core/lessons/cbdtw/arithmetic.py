@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cbdtw_core.api import distance
 from cbdtw_core.base.arrays import Floats, Ints
+from cbdtw_core.base.numbers import numbers
 from cbdtw_core.base.settings import Settings
 from cbdtw_core.data.series import Series
 from cbdtw_core.lessons.pca.arithmetic import direction
@@ -16,7 +16,7 @@ from cbdtw_core.pipeline.fit import Fit
 LENGTH = 144
 ANGLES = (45.0, -45.0, 10.0)
 """The regimes' directions in the plane of the two channels: together, opposed, and the first nearly alone."""
-SETTINGS = Settings(segments=12, components=1, cost="q", scaling="none")
+SETTINGS = Settings(measure="cbdtw", segments=12, components=1, cost="q", scaling="none")
 COMPARED = ("spca", "segpca", "dtw", "cbdtw")
 MOST_SHIFT, NOISE, DRAWS = 36, 0.05, 20
 TURN = 25
@@ -52,8 +52,7 @@ class Verdict(NamedTuple):
 
     @property
     def written(self) -> list[str]:
-        """Both distances to three significant digits, since a tiny one still has to differ from zero."""
-        return [np.format_float_positional(round(each, 12), 3, fractional=False, trim="-") for each in self]
+        return numbers(self)
 
 
 Maker = Callable[[int, float, int], Case]
@@ -108,7 +107,8 @@ def verdicts(case: Case, segmenter: str = "equal") -> dict[str, Verdict]:
     query, *others = (run.series for run in case)
     fits = {measure: _fit(case, measure, segmenter) for measure in COMPARED}
     return {
-        measure: Verdict(*(fit.distance(query, other) for other in others)) for measure, fit in fits.items()
+        measure: Verdict(*(round(fit.distance(query, other), 12) for other in others))
+        for measure, fit in fits.items()
     }
 
 
@@ -123,12 +123,6 @@ def tally(
     """How often each measure is right, over the seeds 0 to `draws` − 1."""
     trials = [verdicts(make(shift, noise, seed), segmenter) for seed in range(draws)]
     return {measure: sum(trial[measure].is_right for trial in trials) for measure in COMPARED}
-
-
-def regime_distance(first: int, second: int) -> float:
-    """CbDTW's local distance between two of the regimes, free of noise."""
-    a, b = (np.outer([-1, 0, 1], direction(ANGLES[regime])) for regime in (first, second))
-    return distance(a, b, SETTINGS.but(measure="spca"))
 
 
 def _fit(case: Case, measure: str, segmenter: str) -> Fit:

@@ -1,15 +1,37 @@
-"""A query, its match and a decoy, with their regimes in view."""
+"""A query, its match and a decoy, with their regimes in view; and the cuts and axes of a tiny case."""
+
+from itertools import pairwise
 
 import numpy as np
 from plotly.graph_objects import Figure
 
+from cbdtw_core.base.arrays import evenly
 from cbdtw_core.figures.alignment import joined_figure
-from cbdtw_core.figures.base import CYCLE, GREY, A, B, area, axis, broken, faded, figure, label, line
+from cbdtw_core.figures.base import (
+    CYCLE,
+    GREY,
+    HIDDEN,
+    SIDES,
+    A,
+    B,
+    area,
+    axis,
+    broken,
+    dots,
+    faded,
+    figure,
+    label,
+    line,
+)
+from cbdtw_core.figures.segments import axes_figure as loadings_figure
+from cbdtw_core.figures.series import lane_axis, lanes, shown_channels
 from cbdtw_core.lessons.cbdtw.arithmetic import LENGTH, Case
+from cbdtw_core.lessons.cbdtw.method import angles
 from cbdtw_core.pipeline.alignment import Alignment
 
 HEIGHT = 310
 _LANES = (0.2, -0.2)
+_BOTTOMS, _POINTS = (1.25, 0), 100
 
 
 def warp_figure(alignment: Alignment) -> Figure:
@@ -42,3 +64,39 @@ def case_figure(case: Case) -> Figure:
         xaxis=axis("Sample", showgrid=False, range=[-0.5, LENGTH - 0.5], fixedrange=True),
         yaxis=axis("Channel", showgrid=False, range=[-2.45, 0.45], fixedrange=True, **ticks),
     )
+
+
+def cuts_figure(alignment: Alignment) -> Figure:
+    """A above B, with their segments shaded and numbered."""
+    channels, traces, labels = shown_channels(alignment.prepared, 5), [], []
+    for side, (each, bottom) in enumerate(zip(alignment.segmentations, _BOTTOMS, strict=True)):
+        for k, ends in enumerate(pairwise(each.edges)):
+            shade = faded(SIDES[side], 0.07 if k % 2 else 0.2)
+            traces.append(area(np.repeat(ends, 2), np.add(bottom, [0, 1, 1, 0]), shade, meta="segment"))
+            labels.append(
+                label(np.mean(ends), bottom + 1, f"<b>{'AB'[side]}{k + 1}</b>", SIDES[side], yanchor="bottom")
+            )
+        drawn = lanes(each.prepared, channels)
+        traces.append(drawn.trace(SIDES[side], bottom))
+    yaxis = lane_axis(drawn, _BOTTOMS, range=[-0.03, 2.42])
+    return figure(traces, HEIGHT + 60, annotations=labels, xaxis=axis("Sample", showgrid=False), yaxis=yaxis)
+
+
+def axes_figure(alignment: Alignment) -> Figure:
+    """Each segment as a cloud with its axis, where that can be drawn flat; otherwise the axes' loadings."""
+    if (degrees := angles(alignment)) is None:
+        return loadings_figure(alignment.segmentations, 2)
+    traces, labels = [], []
+    for side, each in enumerate(alignment.segmentations):
+        for k, angle in enumerate(degrees[side]):
+            points, centre = each.points(k) - each.means[k], np.array([k, -1.3 * side])
+            points = points[evenly(len(points), _POINTS)]
+            cloud = centre + 0.36 * points / (np.linalg.norm(points, axis=1).max() or 1)
+            ends = centre + np.outer([-0.45, 0.45], each.axes[k, 0])
+            traces.append(line(ends[:, 0], ends[:, 1], SIDES[side], 3, meta="axis"))
+            traces.append(dots(cloud[:, 0], cloud[:, 1], faded(GREY, 0.8), 7))
+            text = f"<b>{'AB'[side]}{k + 1}</b><br>{angle}"
+            labels.append(label(k, centre[1] - 0.45, text, SIDES[side], yanchor="top"))
+    across = HIDDEN | {"range": [-0.5, max(alignment.local.shape) - 0.5]}
+    up = HIDDEN | {"range": [-2.2, 0.5], "scaleanchor": "x"}
+    return figure(traces, HEIGHT + 60, annotations=labels, xaxis=across, yaxis=up)

@@ -37,7 +37,7 @@ class Arima(NamedTuple):
 
     Attributes:
         ar, ma, constant: the weights of earlier values and of earlier shocks, and the constant term.
-        residuals: the errors of its predictions one sample ahead.
+        residuals: the errors of its predictions one sample ahead, once it has the past that they need.
         forecast: 3 × horizon: the forecast, and the lower and upper ends of its 95% interval.
         notes: what the user should know about the fit.
     """
@@ -101,7 +101,9 @@ def arima(values: Floats, p: int, d: int, q: int, horizon: int = 1) -> Arima:
         notes.append(f"{name} did not converge, so its numbers are rough. Lower p or q, or change d.")
     constant, ar, ma = np.split(result.params[:-1], [1, 1 + p])
     constant = scale * constant + (0 if d else offset * (1 - ar.sum()))
-    return Arima(ar, ma, constant.item(), scale * result.resid[d:], forecast, tuple(notes))
+    # The first samples have no past to be predicted from. Their errors can dwarf the rest, and hide a pattern.
+    residuals = scale * result.resid[d + max(p, q) :]
+    return Arima(ar, ma, constant.item(), residuals, forecast, tuple(notes))
 
 
 def _check_length(model: str, count: int, needed: int) -> None:

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.numbers import number, numbers
 from cbdtw_core.data.series import Series
 from cbdtw_core.lessons.forecasting.arima import Arima, Regression, arima
-from cbdtw_core.lessons.forecasting.correlation import autocorrelation, chance
 from cbdtw_core.pipeline.prepare.filters import logarithm, smooth
 
-LAGS = 36
 TRANSFORMS = ("Values", "Differences", "Log differences")
 KINDS = {"AR(2)": (2, 0, 0), "MA(2)": (0, 0, 2), "ARMA(2, 2)": (2, 0, 2)}
 _MOST_HELD_OUT = 36
@@ -53,16 +52,19 @@ class Smoothed(NamedTuple):
     def working(self) -> str:
         """The last point of each curve, worked out."""
         window, (before, last) = self.values[-self.span :], self.exponential[-2:]
+        average, latest, before, last = numbers([self.average[-1], self.values[-1], before, last])
+        total = number(window.sum(), len(window) * self.values[-2:])
         return (
-            f"At the last sample the moving average is {window.sum():.5g} / {len(window)} = "
-            f"**{self.average[-1]:.4g}**. With α = 2 / (k + 1), the exponential is {self.alpha:.3g} × "
-            f"{self.values[-1]:.4g} + {1 - self.alpha:.3g} × {before:.4g} = **{last:.4g}**."
+            f"At the last sample the moving average is {total} / {len(window)} = **{average}**. With "
+            f"α = 2 / (k + 1), the exponential is {number(self.alpha)} × {latest} + {number(1 - self.alpha)} × "
+            f"{before} = **{last}**."
         )
 
 
 class Trial(NamedTuple):
     """A forecast of the last samples, in the series' units, by a model that has not seen them."""
 
+    about: str
     values: Floats
     model: Arima
     forecast: Floats
@@ -75,16 +77,6 @@ class Trial(NamedTuple):
     def error(self) -> float:
         """The forecast's mean absolute error."""
         return float(np.abs(self.held_out - self.forecast[0]).mean())
-
-    @property
-    def naive_error(self) -> float:
-        """That of repeating the last value seen."""
-        return float(np.abs(self.held_out - self.values[-len(self.held_out) - 1]).mean())
-
-    @property
-    def inside(self) -> int:
-        """How many held-out samples lie in the interval."""
-        return int(np.sum((self.forecast[1] <= self.held_out) & (self.held_out <= self.forecast[2])))
 
 
 def smoothed(series: Series, span: int) -> Smoothed:
@@ -104,24 +96,19 @@ def trial(series: Series, p: int, d: int, q: int, logs: bool) -> Trial:
     model = arima(_values(series, logs)[:-horizon], p, d, q, horizon)
     # The interval of a wild model can pass what a float holds.
     forecast = np.exp(model.forecast.clip(max=300)) if logs else model.forecast
-    return Trial(series.values[:, 0], model, forecast)
-
-
-def beyond_chance(values: Floats) -> tuple[int, int]:
-    """How many lags have more autocorrelation than noise would, and of how many."""
-    correlations = autocorrelation(values, LAGS)[1:]
-    return int(np.sum(np.abs(correlations) > chance(len(values)))), len(correlations)
+    about = f"ARIMA({p}, {d}, {q}) on {'the logarithms of ' * logs}{series.name}."
+    return Trial(about, series.values[:, 0], model, forecast)
 
 
 def coefficients(model: Arima | Regression) -> str:
     """The fitted numbers, as text that wraps only between them."""
     weights = {"a": model.ar, "b": model.ma if isinstance(model, Arima) else ()}
     terms = [
-        f"{name}{i} = ".translate(_SUBSCRIPTS) + f"{w:.3f}"
+        f"{name}{i} = ".translate(_SUBSCRIPTS) + number(w)
         for name, row in weights.items()
         for i, w in enumerate(row, 1)
     ]
-    return ", ".join(term.translate(_UNBROKEN) for term in [*terms, f"c = {model.constant:.4g}"])
+    return ", ".join(term.translate(_UNBROKEN) for term in [*terms, f"c = {number(model.constant)}"])
 
 
 def last_rows(regression: Regression, count: int = 3) -> list[dict[str, float]]:
@@ -130,30 +117,6 @@ def last_rows(regression: Regression, count: int = 3) -> list[dict[str, float]]:
     columns = {"y(t)": regression.targets, "Predicted": regression.predictions} | columns
     rows = range(len(regression.targets))[-count:]
     return [{name: float(column[row]) for name, column in columns.items()} for row in rows]
-
-
-def questions(tried: Trial) -> dict[str, str]:
-    """Questions about a forecast, each with its answer."""
-    seen = tried.values[: -len(tried.held_out)]
-    (first, last), count = (tried.forecast[2] - tried.forecast[1])[[0, -1]], len(tried.held_out)
-    before, after = (autocorrelation(values, 1)[1] for values in (seen, tried.model.residuals))
-    return {
-        "Does this model beat simply repeating the last value that it saw?": (
-            f"**{'Yes' if tried.error < tried.naive_error else 'No'}.** It is off by {tried.error:.4g} on "
-            f"average, and repeating {seen[-1]:.4g} is off by {tried.naive_error:.4g}."
-        ),
-        f"Samples held out: {count}. How many will fall inside the 95% interval?": (
-            f"**{tried.inside} of {count}.** Errors of one forecast move together, so they often leave "
-            "the interval together, or not at all."
-        ),
-        "How many times wider is the interval at its far end than one sample ahead?": (
-            f"**{last / (first or 1):.1f} times:** from {first:.4g} to {last:.4g}. With d = 0 the width "
-            "levels off; with d above 0 every shock stays for good, and it keeps growing."
-        ),
-        f"The series' autocorrelation at lag 1 is {before:.2f}. What is that of the residuals?": (
-            f"**{after:.2f}.** The nearer to 0, the less a model has left for the last sample to explain."
-        ),
-    }
 
 
 def _values(series: Series, logs: bool) -> Floats:

@@ -6,6 +6,9 @@ import numpy as np
 
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.base.numbers import numbers
+
+LAGS = 36
 
 
 class Stretches(NamedTuple):
@@ -14,6 +17,13 @@ class Stretches(NamedTuple):
     bounds: Ints
     means: Floats
     deviations: Floats
+
+    @property
+    def drift(self) -> str:
+        return (
+            "From the first stretch to the last, the mean goes from **{}** to **{}** and the deviation from "
+            "**{}** to **{}**."
+        ).format(*numbers(self.means[[0, -1]]), *numbers(self.deviations[[0, -1]]))
 
 
 def stretches(values: Floats, count: int = 4) -> Stretches:
@@ -45,15 +55,41 @@ def deviation(values: Floats) -> float:
 def autocorrelation(values: Floats, lags: int) -> Floats:
     """The covariance of y(t) and y(t + L) over the variance, for L from 0 to `lags` at most.
 
-    Every lag uses the whole series' mean and length, as statsmodels and R do.
+    Every lag uses the whole series' mean and length.
 
     >>> autocorrelation(np.array([1.0, 3.0, 1.0, 3.0]), 2)
     array([ 1.  , -0.75,  0.5 ])
     """
-    scores, count = (values - values.mean()) / deviation(values), len(values)
-    return np.array([scores[lag:] @ scores[: count - lag] for lag in range(min(lags + 1, count))]) / count
+    from statsmodels.tsa.stattools import acf
+
+    return acf(values / deviation(values), nlags=min(lags, len(values) - 1))
+
+
+def paired(values: Floats, lag: int) -> float:
+    """The plain correlation of y(t) with y(t + lag), each about its own mean. NaN if either is constant."""
+    early, late = values[:-lag], values[lag:]
+    return np.nan if is_constant(early) or is_constant(late) else float(np.corrcoef(early, late)[0, 1])
 
 
 def chance(count: int) -> float:
     """The size that 95% of the autocorrelations of `count` samples of pure noise stay under."""
     return 1.96 / count**0.5
+
+
+def beyond_chance(values: Floats) -> str:
+    """How many lags have more autocorrelation than `chance`, beside how many would in noise."""
+    correlations = autocorrelation(values, LAGS)[1:]
+    outside = np.sum(np.abs(correlations) > chance(len(values)))
+    return f"Bars outside the grey band: **{outside} of {len(correlations)}**. Noise puts about one in twenty there."
+
+
+def verdict(residuals: Floats, weights: int) -> str:
+    """The Ljung–Box test of a model with so many weights. It weighs how far bars stray, where a count cannot."""
+    from statsmodels.stats.diagnostic import acorr_ljungbox
+
+    lags = min(LAGS, len(residuals) - 1)
+    if lags <= weights:
+        return "There are too few residuals to test."
+    p = acorr_ljungbox(residuals / deviation(residuals), [lags], model_df=weights)["lb_pvalue"].item()
+    finding = "**The model has missed a pattern**" if p < 0.05 else "**No pattern is found**"
+    return f"{finding} when the bars are tested together (Ljung–Box, p {'< 0.001' if p < 0.001 else f'= {p:.3f}'})."

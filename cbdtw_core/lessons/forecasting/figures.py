@@ -4,6 +4,7 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.numbers import d3_format
 from cbdtw_core.figures.base import (
     ACCENT,
     BAD,
@@ -20,11 +21,11 @@ from cbdtw_core.figures.base import (
     figure,
     line,
 )
-from cbdtw_core.lessons.channel import curve
+from cbdtw_core.lessons.channel import curve, hover
 from cbdtw_core.lessons.forecasting.arima import MOST_SAMPLES, Arima, Regression
-from cbdtw_core.lessons.forecasting.arithmetic import LAGS, Smoothed, Trial
-from cbdtw_core.lessons.forecasting.correlation import autocorrelation, chance, stretches
-from cbdtw_core.lessons.frames import HEIGHT, Frame, film
+from cbdtw_core.lessons.forecasting.arithmetic import Smoothed, Trial
+from cbdtw_core.lessons.forecasting.correlation import LAGS, autocorrelation, chance, paired, stretches
+from cbdtw_core.lessons.frames import HEIGHT, Film, Frame
 
 _PAIRS, _PREDICTIONS, _ECHO = 400, 60, 21
 
@@ -50,7 +51,7 @@ def stationarity_figure(values: Floats, title: str) -> Figure:
     )
 
 
-def lag_figure(values: Floats) -> Figure:
+def lag_film(values: Floats) -> Film:
     """Each value against a later one, beside the autocorrelation at every lag. A slider picks the lag."""
     correlations = autocorrelation(values, LAGS)
 
@@ -58,19 +59,19 @@ def lag_figure(values: Floats) -> Figure:
         times = np.arange(0, len(values) - lag, 1 + len(values) // _PAIRS)
         cloud = dots(values[times], values[times + lag], faded(A, 0.6), 6, xaxis="x2", yaxis="y2")
         mark = dots([lag], [correlations[lag]], HIGHLIGHT, 13, meta="lag")
-        return Frame(str(lag), f"Autocorrelation at lag {lag}: <b>{correlations[lag]:.2f}</b>", [cloud, mark])
+        own = paired(values, lag)
+        beside = f" · the cloud's own correlation: {own:.2f}" if np.isfinite(own) else ""
+        return Frame(lag, f"Bar: <b>{correlations[lag]:.2f}</b>{beside}", [cloud, mark])
 
     reach = [values.min() - 0.05 * np.ptp(values), values.max() + 0.05 * np.ptp(values)]
-    return film(
-        _correlogram(correlations, len(values)),
-        [at(lag) for lag in range(1, len(correlations))],
-        "Lag",
-        400,
-        xaxis=axis("Lag L", domain=[0.46, 1], range=[0, len(correlations)]),
-        yaxis=axis("Autocorrelation", range=[-1.1, 1.1], side="right"),
-        xaxis2=axis("y(t)", domain=[0, 0.41], anchor="y2", range=reach),
-        yaxis2=axis("y(t + L)", anchor="x2", range=reach),
-    )
+    layout = {
+        "xaxis": axis("Lag L", domain=[0.46, 1], range=[0, len(correlations)]),
+        "yaxis": axis("Autocorrelation", range=[-1.1, 1.1], side="right"),
+        "xaxis2": axis("y(t)", domain=[0, 0.41], anchor="y2", range=reach),
+        "yaxis2": axis("y(t + L)", anchor="x2", range=reach),
+    }
+    frames = [at(lag) for lag in range(1, len(correlations))]
+    return Film(_correlogram(correlations, len(values)), frames, layout, "Lag", 400)
 
 
 def regression_figure(regression: Regression) -> Figure:
@@ -81,7 +82,7 @@ def regression_figure(regression: Regression) -> Figure:
     return _over_time(
         curve(actual, A, 1.5, times[0], name="Series"),
         line(*ties, BAD, 2.5, name="Residual"),
-        dots(times, predicted, ACCENT, name="Predicted", hovertemplate="%{y:.4g}<extra></extra>"),
+        dots(times, predicted, ACCENT, name="Predicted", hovertemplate=hover(predicted)),
     )
 
 
@@ -97,7 +98,7 @@ def forecast_figure(tried: Trial, revealed: bool = True) -> Figure:
     middle, low, high = tried.forecast
     traces = [
         area(np.r_[times, times[::-1]], np.r_[low, high[::-1]], faded(ACCENT, 0.2), name="95% interval"),
-        dots(times, tried.held_out, GOOD, 6, name="Held out", hovertemplate="%{y:.4g}<extra></extra>"),
+        dots(times, tried.held_out, GOOD, 6, name="Held out", hovertemplate=hover(tried.held_out)),
         curve(tried.values[first:seen], A, 2, first + 1, name="Seen"),
         curve(np.r_[tried.values[seen - 1], middle], ACCENT, 3, seen, name="Forecast"),
     ]
@@ -114,7 +115,7 @@ def _over_time(*traces: Trace, title: str = "Value") -> Figure:
 
 
 def _correlogram(correlations: Floats, count: int) -> list[Trace]:
-    """A bar for each lag from 1, over the band that noise stays in."""
+    """A bar for each lag from 1, over the band that holds 95% of those of noise."""
     band = np.array([0, 1, 1, 0]) * len(correlations), np.array([-1, -1, 1, 1]) * chance(count)
     return [area(*band, faded(GREY, 0.25)), _bars(correlations[1:], 1)]
 
@@ -126,5 +127,5 @@ def _bars(heights: Floats, first: int) -> Trace:
         "y": heights,
         "marker": {"color": ACCENT},
         "meta": "bars",
-        "hovertemplate": "%{x}: %{y:.3f}<extra></extra>",
+        "hovertemplate": f"%{{x}}: %{{y:{d3_format(heights)}}}<extra></extra>",
     }

@@ -17,7 +17,6 @@ from cbdtw_core.pipeline.prepare import Preparation, Steps
 FIVE_POINTS = np.array([[-2.0, -1], [-1, -2], [0, 0], [1, 2], [2, 1]])
 UNITS = {"m": 1, "cm": 100, "mm": 1000}
 TILTS = range(0, 91, 5)
-_MOST_POINTS = 150
 
 
 class Cloud(NamedTuple):
@@ -65,19 +64,13 @@ def ellipse(angle: float = 30, variances: Sequence[float] = (4, 0.5)) -> Cloud:
     return Cloud.of(_spread(variances, 40) @ direction([angle, angle + 90]))
 
 
-def puzzle(number: int) -> Cloud:
-    """A synthetic cloud for each number, with a round angle and round variances."""
-    rng = np.random.default_rng(number)
-    return ellipse(rng.choice([30, 45, 60, 120, 135, 150]), (rng.choice([3, 4, 7, 9]), rng.choice([0.5, 1])))
-
-
 def pancake() -> Cloud:
     """A synthetic cloud in three channels, with variances 4, 1 and 0.2 on slanted axes."""
     return Cloud.of(_spread((4, 1, 0.2), 80) @ _turn(1, 2, 20) @ _turn(0, 2, 20) @ _turn(0, 1, 25))
 
 
 def own(series: Series, channels: Sequence[str], count: int) -> Cloud:
-    """Evenly spaced samples of `count` of a series' channels, each scaled to deviation 1."""
+    """Every sample of `count` of a series' channels, each scaled to deviation 1."""
     if len(series.channels) < count:
         raise InputError(
             f"This picture needs {count} channels, and {series.name} has {len(series.channels)}. "
@@ -86,7 +79,7 @@ def own(series: Series, channels: Sequence[str], count: int) -> Cloud:
     if len(channels) != count:
         raise InputError(f"This picture needs {count} channels. Choose {count - len(channels)} more.")
     columns = [series.channels.index(channel) for channel in channels]
-    cloud = Cloud.of(_scaled(series.values[:: 1 + len(series) // _MOST_POINTS, columns]), channels)
+    cloud = Cloud.of(_scaled(series.values[:, columns]), channels)
     if not cloud.variances.any():
         raise InputError(
             f"These channels of {series.name} are constant, so they have no axes. Choose others."
@@ -107,7 +100,6 @@ class Projection(NamedTuple):
     """A cloud's shadows on a line: their variance, and the mean squared distance from point to shadow."""
 
     angle: float
-    shadows: Floats
     variance: float
     residual: float
 
@@ -118,10 +110,8 @@ def project(cloud: Cloud, angle: float) -> Projection:
     >>> round(five.variance, 9), round(five.residual, 9)
     (3.6, 0.4)
     """
-    scores = cloud.points @ direction(angle)
-    shadows = np.outer(scores, direction(angle))
-    residuals = ((cloud.points - shadows) ** 2).sum(axis=1)
-    return Projection(angle, shadows, float(np.mean(scores**2)), float(residuals.mean()))
+    variance, residual = np.mean((cloud.points @ direction([angle, angle + 90]).T) ** 2, axis=0).round(12)
+    return Projection(angle, float(variance), float(residual))
 
 
 def sweep(cloud: Cloud) -> list[Projection]:

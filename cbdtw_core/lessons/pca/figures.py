@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from plotly.graph_objects import Figure
 
-from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.arrays import Floats, evenly
+from cbdtw_core.base.numbers import number
 from cbdtw_core.figures.base import (
     ACCENT,
     BAD,
@@ -26,58 +27,62 @@ from cbdtw_core.figures.base import (
 )
 from cbdtw_core.figures.planes import cloud as cloud_traces
 from cbdtw_core.figures.planes import space
-from cbdtw_core.lessons.frames import HEIGHT, Frame, film
+from cbdtw_core.lessons.frames import HEIGHT, Film, Frame
 from cbdtw_core.lessons.pca.arithmetic import Cloud, Planes, Probe, Projection, direction
 
+_MOST_DRAWN = 150
 _FLATTENING = range(0, 101, 10)
 # Where the viewer stands.
 _ASKANCE, _NEAR_THE_EDGE, _ALONG_THE_HINGE = (0.5, -1.1, 0.65), (0.5, -0.9, 0.2), (1.05, -0.33, 0.25)
 
 
-def axis_figure(cloud: Cloud, projections: Sequence[Projection]) -> Figure:
+def thinning(cloud: Cloud) -> str:
+    """What to say of a picture that leaves points out."""
+    count = len(cloud.points)
+    return f"The picture shows {_MOST_DRAWN} points; the numbers use all {count:,}." * (count > _MOST_DRAWN)
+
+
+def axis_film(cloud: Cloud, projections: Sequence[Projection]) -> Film:
     """A line turning through a cloud, beside a bar that splits the variance into kept and lost."""
-    reach, total = 1.15 * np.linalg.norm(cloud.points, axis=1).max(), cloud.variances.sum()
+    points, total = _thinned(cloud).points, cloud.variances.sum()
+    reach = 1.15 * (np.linalg.norm(points, axis=1).max() or 1)
     ends, frames = np.array([-reach, reach]), []
     for each in projections:
-        (across, up), (run, rise) = _links(cloud.points, each.shadows), direction(each.angle)
-        headline = f"variance <b>{each.variance:.3f}</b> + residual <b>{each.residual:.3f}</b> = {total:.3f}"
+        run, rise = unit = direction(each.angle)
+        shadows = np.outer(points @ unit, unit)
+        across, up = _links(points, shadows)
+        headline = "variance <b>{}</b> + residual <b>{}</b> = {}".format(*map(number, [*each[1:], total]))
         traces = [
             line(across, up, faded(BAD, 0.7), 1.3),
             line(run * ends, rise * ends, ACCENT, 2.5, meta="axis"),
-            dots(each.shadows[:, 0], each.shadows[:, 1], ACCENT, 6),
+            dots(shadows[:, 0], shadows[:, 1], ACCENT, 6),
             _bar("variance", 0, each.variance, ACCENT),
             _bar("residual", each.variance, total, BAD),
         ]
-        best = "<br><b>The first principal axis</b>" if each.angle == cloud.angle else ""
-        frames.append(Frame(f"{each.angle:.0f}°", headline + best, traces))
+        best = " · <b>the first axis</b>" if each.angle == cloud.angle else ""
+        frames.append(Frame(each.angle, headline + best, traces))
     x, y = (escaped(channel, 22) for channel in cloud.channels)
     square = {"range": [-reach, reach], "fixedrange": True}
-    return film(
-        [dots(cloud.points[:, 0], cloud.points[:, 1], GREY, 9, meta="points")],
-        frames,
-        "Angle",
-        160,
-        xaxis=axis(x, domain=[0, 0.84], **square),
-        yaxis=axis(y, scaleanchor="x", **square),
-        xaxis2={"domain": [0.88, 1], "visible": False, "fixedrange": True},
-        yaxis2=axis("Mean square", anchor="x2", side="right", range=[0, total], fixedrange=True),
-        barmode="overlay",
-    )
+    layout = {
+        "xaxis": axis(x, domain=[0, 0.84], **square),
+        "yaxis": axis(y, scaleanchor="x", **square),
+        "xaxis2": {"domain": [0.88, 1], "visible": False, "fixedrange": True},
+        "yaxis2": axis("Mean square", anchor="x2", side="right", range=[0, total], fixedrange=True),
+        "barmode": "overlay",
+    }
+    return Film([dots(points[:, 0], points[:, 1], GREY, 9, meta="points")], frames, layout, "Angle", 160, "°")
 
 
-def flatten_figure(cloud: Cloud) -> Figure:
+def flatten_film(cloud: Cloud) -> Film:
     """A cloud in three channels, pressed by degrees onto the plane of its first two axes."""
-    points, *still = _solid(cloud, ACCENT, "Points")
-    frames = [
-        Frame(
-            f"{percent}%",
-            f"<b>{Cloud.of(moved).variances.sum() / cloud.variances.sum():.1%}</b> of the variance is left",
-            [points | _at(moved), _wire(_links(cloud.points, moved), faded(BAD, 0.6), 2)],
-        )
-        for percent in _FLATTENING
-        for moved in [cloud.flattened(percent / 100)]
-    ]
-    return film([*still, _compass(cloud)], frames, "Flat", 150, scene=_scene(cloud, _NEAR_THE_EDGE))
+    drawn, frames = _thinned(cloud), []
+    points, *still = _solid(drawn, ACCENT, "Points")
+    for percent in _FLATTENING:
+        left, moved = cloud.flattened(percent / 100).var(axis=0).sum(), drawn.flattened(percent / 100)
+        headline = f"<b>{number(100 * left / cloud.variances.sum())}%</b> of the variance is left"
+        lost = _wire(_links(drawn.points, moved), faded(BAD, 0.6), 2)
+        frames.append(Frame(percent, headline, [points | _at(moved), lost]))
+    return Film([*still, _compass(drawn)], frames, {"scene": _scene(drawn, _NEAR_THE_EDGE)}, "Flat", 150, "%")
 
 
 def probe_figure(cloud: Cloud, probe: Probe) -> Figure:
@@ -98,14 +103,14 @@ def probe_figure(cloud: Cloud, probe: Probe) -> Figure:
     return figure(traces, HEIGHT, showlegend=True, scene=_scene(cloud, _ASKANCE))
 
 
-def tilt_figure(tilts: Sequence[Planes]) -> Figure:
+def tilt_film(tilts: Sequence[Planes]) -> Film:
     """One plane tilting away from another, under the sum that gives their similarity."""
     still, frames = [*_solid(tilts[0].a, A, "A"), _compass(tilts[0].a)], []
     for each in tilts:
         terms = " + ".join(f"cos² {angle:.0f}°" for angle in each.angles)
-        headline = f"s = ({terms}) / 2 = <b>{each.similarity:.3f}</b>"
-        frames.append(Frame(f"{each.angles[-1]:.0f}°", headline, _solid(each.b, B, "B")))
-    return film(still, frames, "Tilt", 200, len(frames) // 3, scene=_scene(tilts[0].a, _ALONG_THE_HINGE))
+        headline = f"s = ({terms}) / 2 = <b>{number(each.similarity)}</b>"
+        frames.append(Frame(round(each.angles[-1]), headline, _solid(each.b, B, "B")))
+    return Film(still, frames, {"scene": _scene(tilts[0].a, _ALONG_THE_HINGE)}, "Tilt", 200, "°", start=30)
 
 
 def cloud_figure(cloud: Cloud, axes: bool = True) -> Figure:
@@ -113,6 +118,11 @@ def cloud_figure(cloud: Cloud, axes: bool = True) -> Figure:
     points, arms = cloud_traces(cloud.points, cloud.arms, GREY, "Points")
     traces = [points, arms | {"line": {"color": ACCENT, "width": 3}, "meta": "axes"}] if axes else [points]
     return space(traces, cloud.channels, HEIGHT).update_layout(showlegend=False)
+
+
+def _thinned(cloud: Cloud) -> Cloud:
+    """Fewer points to draw, with the axes and variances of them all."""
+    return cloud._replace(points=cloud.points[evenly(len(cloud.points), _MOST_DRAWN)])
 
 
 def _bar(name: str, low: float, high: float, colour: str) -> Trace:

@@ -5,8 +5,9 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
-from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data.series import Series
 from cbdtw_core.lessons.forecasting.correlation import is_constant
@@ -15,6 +16,12 @@ from cbdtw_core.pipeline.segment import hmm
 
 MOST_SAMPLES = 5_000
 _SHOWN_STEPS, _RIDGE = 30, 1e-3
+_FEWEST_MOVES = 10
+_MOVES = [
+    *range(_FEWEST_MOVES),
+    *(tens * 10**power for power in range(5) for tens in (10, 15, 20, 30, 50, 70)),
+]
+"""One move at a time, then in longer strides: a chain that seldom changes state takes thousands to settle."""
 
 
 def _drawn(seed: int, means: list[float], deviations: list[float], redraw: float) -> Floats:
@@ -33,14 +40,17 @@ EXAMPLES: dict[str, Callable[[], Floats]] = {
 
 
 class Study:
-    """A mixture and a hidden Markov model of one channel, in its own units, with states in order of mean."""
+    """A mixture and a hidden Markov model of one channel, in its own units.
+
+    The mixture's states are in order of mean, and each of the Markov model's has the number of the one most like it.
+    """
 
     def __init__(self, series: Series, states: int) -> None:
         if len(series) < states:
             raise InputError(
                 f"{series.name} has only {len(series)} samples. Ask for no more states than that."
             )
-        self.values, self.states = series.values[:MOST_SAMPLES, 0], states
+        self.name, self.values, self.states = series.name, series.values[:MOST_SAMPLES, 0], states
         self._offset, self._scale = self.values.mean(), self.values.std()
         notes = []
         if len(series) > MOST_SAMPLES:
@@ -49,9 +59,9 @@ class Study:
             self._scale = max(abs(self._offset), 1.0)
             notes.append("The values are constant, so nothing tells one state from another.")
         self._columns = ((self.values - self._offset) / self._scale)[None]
-        self.mixture, self.markov = (
-            self._sorted(kind.fit(self._columns, states, _RIDGE)) for kind in (mixture, hmm)
-        )
+        bells, chain = (kind.fit(self._columns, states, _RIDGE) for kind in (mixture, hmm))
+        self.mixture = self._in_units(bells, bells.model.means[:, 0].argsort())
+        self.markov = self._in_units(chain, _matched(chain, self.mixture))
         notes += [
             f"The {name} had not converged after {hmm.MOST_STEPS} steps. Fewer states may settle."
             for name, step in (("mixture", self.mixture), ("hidden Markov model", self.markov))
@@ -66,8 +76,9 @@ class Study:
         means = np.linspace(-0.3, 0.3, k)[:, None]
         guess = hmm.Model(np.full(k, 1 / k), np.full((k, k), 1 / k), means, 1 + means[..., None])
         # So flat a start gains too little at first to pass the test of convergence, which is left out.
-        steps = hmm.climb(guess, self._columns, _RIDGE, tolerance=-np.inf)
-        return [self._in_units(step, np.arange(k)) for step in islice(steps, _SHOWN_STEPS + 1)]
+        steps = list(islice(hmm.climb(guess, self._columns, _RIDGE, tolerance=-np.inf), _SHOWN_STEPS + 1))
+        order = _matched(steps[-1], self.markov)
+        return [self._in_units(step, order) for step in steps]
 
     def at(self, sample: int) -> list[dict[str, str | float]]:
         """The two passes at a sample (from 1), a row a state. Each pass is scaled to sum to 1."""
@@ -80,15 +91,12 @@ class Study:
         ]
 
     @property
-    def hindsight(self) -> int:
-        """The sample (from 1) at which the later samples change the forward pass's mind most."""
+    def second_thoughts(self) -> Ints:
+        """The samples (from 1), by how much the later ones change the forward pass's mind: most first."""
         passes = self.markov.passes
-        return int(np.abs(passes.posteriors - passes.forward).sum(axis=0).argmax()) + 1
+        return np.argsort(-np.abs(passes.posteriors - passes.forward).sum(axis=0), kind="stable") + 1
 
-    def _sorted(self, step: hmm.Step) -> hmm.Step:
-        return self._in_units(step, step.model.means[:, 0].argsort())
-
-    def _in_units(self, step: hmm.Step, order: np.ndarray) -> hmm.Step:
+    def _in_units(self, step: hmm.Step, order: Ints) -> hmm.Step:
         start, transitions, means, covariances = (part[order] for part in step.model)
         model = hmm.Model(
             start,
@@ -97,6 +105,11 @@ class Study:
             self._scale**2 * covariances,
         )
         return hmm.Step(model, hmm.expect(model, self.values[None].copy()), step.converged)
+
+
+def _matched(step: hmm.Step, model: hmm.Step) -> Ints:
+    """For each of the model's states, the step's state that claims the same samples."""
+    return linear_sum_assignment(model.passes.posteriors @ step.passes.posteriors.T, maximize=True)[1]
 
 
 def switches(step: hmm.Step) -> int:
@@ -118,38 +131,29 @@ def described(model: hmm.Model) -> list[dict[str, str | float]]:
     ]
 
 
-def wander(transitions: Floats, moves: int = 60) -> Floats:
-    """Where a chain that starts in the first state may be after 0, 1, … `moves` moves: a row each."""
-    return np.array([np.linalg.matrix_power(transitions, count)[0] for count in range(moves + 1)])
+def wander(transitions: Floats) -> dict[int, Floats]:
+    """Where a chain that starts in the first state may be after ever more moves, until it has settled."""
+    shares = {}
+    for moves in _MOVES:
+        shares[moves] = np.linalg.matrix_power(transitions, moves)[0]
+        if moves >= _FEWEST_MOVES and _has_settled(shares[moves], transitions):
+            break
+    return shares
+
+
+def settling(transitions: Floats) -> str:
+    """Whether `wander` ends at the stationary shares."""
+    moves, shares = wander(transitions).popitem()
+    if _has_settled(shares, transitions):
+        return f"By {moves:,} moves the chain has forgotten its start, and the bars stand at π (diamonds)."
+    return f"Even after {moves:,} moves the bars are not at π (diamonds): this chain remembers its start."
+
+
+def _has_settled(shares: Floats, transitions: Floats) -> bool:
+    return bool(np.abs(shares - hmm.stationary(transitions)).max() < 0.005)
 
 
 def matrix(rows: Floats) -> str:
     """Probabilities as a LaTeX matrix."""
     body = r" \\ ".join(" & ".join(f"{cell:.3f}" for cell in row) for row in np.atleast_2d(rows))
     return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
-
-
-def questions(study: Study) -> dict[str, str]:
-    """Questions about the two models, each with its answer."""
-    transitions, sample = study.markov.model.transitions, study.hindsight
-    shares, passes = hmm.stationary(transitions), study.markov.passes
-    state, before = int(shares.argmax()), passes.forward[:, sample - 1]
-    stay, guess = transitions[state, state], int(before.argmax())
-    return {
-        f"The mixture changes its mind {switches(study.mixture)} times. How often will the Markov model?": (
-            f"**{switches(study.markov)} times.** A change of state costs it probability wherever the "
-            "series has memory, so one stray sample is then not enough."
-        ),
-        "Which state does the chain visit most in the long run?": (
-            f"**State {state + 1}**, {shares[state]:.0%} of the time: the largest entry of π."
-        ),
-        f"State {state + 1} follows itself with probability {stay:.3f}. How long does a visit last?": (
-            f"**{1 / (1 - stay):,.0f} samples** on average: 1 / (1 − {stay:.3f}), before rounding."
-            if stay < 0.9995
-            else "**For good,** or nearly: the mean length is 1 / (1 − that probability)."
-        ),
-        f"At sample {sample}, α puts {before[guess]:.0%} on state {guess + 1}. What does γ put on it?": (
-            f"**{passes.posteriors[guess, sample - 1]:.0%}.** The backward pass brings in the later "
-            "samples, and nowhere do they matter more than here."
-        ),
-    }

@@ -7,6 +7,7 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.numbers import d3_format, numbers
 from cbdtw_core.figures.base import (
     ACCENT,
     CLEAR,
@@ -24,7 +25,7 @@ from cbdtw_core.figures.base import (
 )
 from cbdtw_core.figures.thinning import peaks
 from cbdtw_core.lessons.channel import curve
-from cbdtw_core.lessons.frames import HEIGHT, Frame, film
+from cbdtw_core.lessons.frames import HEIGHT, Film, Frame
 from cbdtw_core.lessons.states.arithmetic import Study, components, wander
 from cbdtw_core.pipeline.segment import hmm
 
@@ -68,9 +69,10 @@ def passes_figure(study: Study, sample: int) -> Figure:
     return _over_bands(study, bands, shapes=[mark | {"line": {"color": HIGHLIGHT, "width": 3}}])
 
 
-def em_figure(study: Study) -> Figure:
+def em_film(study: Study) -> Film:
     """The states, the posteriors and the log-likelihood, with a slider over the steps of EM."""
     count, scores = len(study.values), [step.passes.log_likelihood for step in study.climb]
+    written = numbers(scores)
 
     def at(number: int) -> Frame:
         model, passes, _ = study.climb[number]
@@ -80,40 +82,38 @@ def em_figure(study: Study) -> Figure:
             traces.append(area([1, count, count, 1], edges, faded(CYCLE[state], 0.2)))
             traces.append(line([1, count], [mean, mean], CYCLE[state], 3, meta="mean"))
         now = dots([number], [scores[number]], HIGHLIGHT, 13, xaxis="x2", yaxis="y3", meta="now")
-        headline = f"Log-likelihood <b>{scores[number]:,.1f}</b>"
-        return Frame(str(number), headline, [*traces, *_band(passes.posteriors, "y2"), now])
+        headline = f"Log-likelihood <b>{written[number]}</b>"
+        return Frame(number, headline, [*traces, *_band(passes.posteriors, "y2"), now])
 
-    hover = "step %{x}: %{y:.1f}<extra></extra>"
+    hover = f"round %{{x}}: %{{y:{d3_format(scores)}}}<extra></extra>"
     ascent = line(np.arange(len(scores)), scores, ACCENT, xaxis="x2", yaxis="y3", hovertemplate=hover)
-    return film(
-        [curve(study.values, GREY, 1.2), ascent],
-        [at(number) for number in range(len(scores))],
-        "Step",
-        400,
-        xaxis=axis("Sample", domain=[0, 0.7], anchor="y2", range=[1, count]),
-        yaxis=axis("Value", domain=[0.3, 1]),
-        yaxis2=_band_axis("γ", [0, 0.25]),
-        xaxis2=axis("Step", domain=[0.74, 1], anchor="y3"),
-        yaxis3=axis("Log-likelihood", anchor="x2", side="right"),
-    )
+    layout = {
+        "xaxis": axis("Sample", domain=[0, 0.7], anchor="y2", range=[1, count]),
+        "yaxis": axis("Value", domain=[0.3, 1]),
+        "yaxis2": _band_axis("γ", [0, 0.25]),
+        "xaxis2": axis("Round", domain=[0.74, 1], anchor="y3"),
+        "yaxis3": axis("Log-likelihood", anchor="x2", side="right"),
+    }
+    frames = [at(number) for number in range(len(scores))]
+    return Film([curve(study.values, GREY, 1.2), ascent], frames, layout, "Round", 400)
 
 
-def chain_figure(transitions: Floats) -> Figure:
+def chain_film(transitions: Floats) -> Film:
     """The chain as a graph, beside where it may be after the slider's number of moves."""
-    numbers = np.arange(len(transitions))
-    places = -np.exp(-2j * np.pi * numbers / len(numbers))
-    colours = CYCLE[: len(numbers)]
-    bars = {"type": "bar", "x": numbers + 1, "marker": {"color": colours}, "xaxis": "x2", "yaxis": "y2"}
+    states = np.arange(len(transitions))
+    places = -np.exp(-2j * np.pi * states / len(states))
+    colours = CYCLE[: len(states)]
+    bars = {"type": "bar", "x": states + 1, "marker": {"color": colours}, "xaxis": "x2", "yaxis": "y2"}
     bars |= {"meta": "shares", "hovertemplate": "%{y:.3f}<extra></extra>"}
     frames = [
         Frame(
-            str(moves),
+            moves,
             f"From state 1: {', '.join(f'{share:.2f}' for share in shares)}",
             [bars | {"y": shares}],
         )
-        for moves, shares in enumerate(wander(transitions))
+        for moves, shares in wander(transitions).items()
     ]
-    limit = dots(numbers + 1, hmm.stationary(transitions), HIGHLIGHT, 14, "diamond", meta="stationary")
+    limit = dots(states + 1, hmm.stationary(transitions), HIGHLIGHT, 14, "diamond", meta="stationary")
     nodes = [_disc(place, f"<b>{k + 1}</b>", colours[k], 40, 20) for k, place in enumerate(places)]
     arrows, labels = [], []
     for (source, start), (target, end) in product(enumerate(places), repeat=2):
@@ -125,16 +125,14 @@ def chain_figure(transitions: Floats) -> Figure:
             arrows.append(arrow | {"marker": head | {"color": colours[source], "line": {"width": 0}}})
             middle, text = path[len(path) // 2], f"{probability:.3f}".removeprefix("0")
             labels.append(_disc(middle, text, colours[source], 30, 11))
-    return film(
-        [*arrows, *labels, *nodes, limit | {"xaxis": "x2", "yaxis": "y2", "zorder": 1}],
-        frames,
-        "Moves",
-        120,
-        xaxis=HIDDEN | {"domain": [0, 0.64], "range": [-1.9, 1.9]},
-        yaxis=HIDDEN | {"range": [-1.75, 1.75]},
-        xaxis2=axis("State", domain=[0.68, 1], anchor="y2", dtick=1),
-        yaxis2=axis("Probability", anchor="x2", side="right", range=[0, 1.05]),
-    )
+    layout = {
+        "xaxis": HIDDEN | {"domain": [0, 0.64], "range": [-1.9, 1.9]},
+        "yaxis": HIDDEN | {"range": [-1.75, 1.75]},
+        "xaxis2": axis("State", domain=[0.68, 1], anchor="y2", dtick=1),
+        "yaxis2": axis("Probability", anchor="x2", side="right", range=[0, 1.05]),
+    }
+    still = [*arrows, *labels, *nodes, limit | {"xaxis": "x2", "yaxis": "y2", "zorder": 1}]
+    return Film(still, frames, layout, "Moves", 250)
 
 
 def _disc(place: complex, text: str, colour: str, size: int, font: int) -> Trace:

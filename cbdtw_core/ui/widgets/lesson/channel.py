@@ -10,29 +10,24 @@ from cbdtw_core.base.arrays import Floats
 from cbdtw_core.data.series import Series
 from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.widgets import show
-from cbdtw_core.ui.widgets.lesson import linked
+from cbdtw_core.ui.widgets.lesson.links import linked
 
 
 @contextmanager
 def stage(
-    workspace: Workspace, examples: Mapping[str, Callable[[], Floats]]
+    workspace: Workspace, examples: Mapping[str, Callable[[], Floats]], widths: tuple[int, int] = (1, 2)
 ) -> Iterator[tuple[Series, DeltaGenerator]]:
     """Write under the choice of series. Yields that series, and the column for the picture."""
     a = workspace.pair[0]
     channels = {f"A: {channel}": channel for channel in a.channels}
-    controls, picture = st.columns([4, 8], gap="medium")
-    name = controls.selectbox(
-        "Series",
-        [*examples, *channels],
-        **linked(
-            "source", f"An example, or a channel of series A ({show.literal(a.name)}), set on the Data page."
-        ),
-    )
+    controls, picture = st.columns(widths, gap="medium")
+    tip = f"An example, or a channel of series A ({show.literal(a.name)}), set on the Data page."
+    name = controls.selectbox("Series", [*examples, *channels], **linked("source", tip))
 
     def load() -> Series:
         if name in examples:
             return Series(examples[name](), ("its values",), name)
-        return Series(a.select([channels[name]]), (channels[name],), a.name)
+        return Series(a.select([channels[name]]), (channels[name],), f"{a.name}, {channels[name]}")
 
     with controls:
         yield workspace.remember(("channel", a, name), load), picture

@@ -1,0 +1,85 @@
+"""The CbDTW lesson's tiny case, stage by stage."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.base.settings import Settings
+from cbdtw_core.data.series import Series
+from cbdtw_core.lessons.board import Cell
+from cbdtw_core.lessons.cbdtw import figures, method
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.explain import explain
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.state.workspace import Workspace
+from cbdtw_core.ui.widgets import lesson, show, work
+
+_STAGES = ("Cuts", "Axes", "Distances", "Matrix", "Sum")
+
+
+def tiny_case(workspace: Workspace) -> tuple[Alignment, Alignment]:
+    """Under CbDTW and SegPCA: two series made from typed angles, or the visitor's A and B in a few segments."""
+    tip = "Mine takes series A and B from the Data page."
+    if lesson.switch("Series", ["Angles", "Mine"], "source", tip) == "Mine":
+        return _own(workspace)
+    tip = "The direction of each segment's axis, in degrees, with spaces between. Press Enter to apply."
+    texts = [
+        st.text_input(f"{side}'s angles", example, 60, **lesson.linked(f"angles_{side.lower()}", tip))
+        for side, example in zip("AB", method.EXAMPLE, strict=True)
+    ]
+    return method.aligned(*method.pair(method.parse_angles(texts)))
+
+
+def _own(workspace: Workspace) -> tuple[Alignment, Alignment]:
+    few = method.SEGMENTS
+    count = st.slider("Segments", few[0], few[-1], 4, **lesson.linked("pieces", "How many of each series."))
+    case = workspace.pair, workspace.pair_settings(segments=count, **method.PLAIN), workspace.stored
+    st.caption(" and ".join(show.literal(series.name) for series in workspace.pair))
+    try:
+        return work.needed(workspace, ("method", *case), "Cutting", lambda told: method.aligned(*case, told))
+    except InputError as error:
+        raise InputError(
+            f"Choose Angles, or other series on the Data page. These will not do: {error}"
+        ) from error
+
+
+def stages(warped: Alignment, rigid: Alignment) -> None:
+    stage = lesson.switch("Stage", _STAGES, "stage", "The five things that the method does, in order.")
+    if stage == "Cuts":
+        caption = (
+            f"Each series is cut into {len(warped.local)} segments. From here on, a segment is one item."
+        )
+        show.chart(figures.cuts_figure(warped), caption, "cuts_chart")
+    elif stage == "Axes":
+        caption = "PCA finds the way each segment's samples lean. Its level, size and rhythm are dropped."
+        show.chart(figures.axes_figure(warped), caption, "axes_chart")
+    elif stage == "Sum":
+        lesson.board(method.board(warped, False, None), "sum_board")
+        st.markdown(f"**CbDTW**, along the purple path: {method.summed(warped)}")
+        st.markdown(f"**SegPCA**, the mean of the diagonal: {method.averaged(rigid)}")
+    else:
+        _matrix(warped, is_cumulative=stage == "Matrix")
+
+
+def _matrix(warped: Alignment, is_cumulative: bool) -> None:
+    def choose(cell: Cell) -> None:
+        lesson.note("square", cell[0] * columns + cell[1] + 1)
+
+    columns = warped.local.shape[1]
+    cell = divmod((lesson.noted("square", columns + 2) - 1) % warped.local.size, columns)
+    lesson.board(method.board(warped, is_cumulative, cell), "method_board", tap=choose)
+    if is_cumulative:
+        st.markdown(method.total(warped, cell))
+        st.caption("Pick a cell. As in DTW, it holds its own distance plus its least neighbour (green).")
+    else:
+        st.latex(explain(warped, *cell).working)
+        st.caption(
+            "Pick a cell. It holds 0 if the two segments' axes agree, and 1 if they are at right angles."
+        )
+
+
+def handover(series: Sequence[Series], settings: Settings) -> None:
+    tip = "Make these two your series A and B, under the lesson's settings."
+    if st.button("Open on Alignment", icon=":material/conversion_path:", type="tertiary", help=tip):
+        navigation.open_pair(series[0], series[1], settings)

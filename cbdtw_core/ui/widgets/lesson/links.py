@@ -1,0 +1,53 @@
+"""What a lesson remembers: its controls in the address, and a student's work out of it."""
+
+from collections.abc import Callable, Hashable, Sequence
+from math import isfinite
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from cbdtw_core.ui import session
+
+T = TypeVar("T")
+Plain = TypeVar("Plain", str, int, float)
+_MOST_KEPT = 200
+
+
+def linked(key: str, help: str) -> dict[str, Any]:
+    """The arguments that keep a widget's value in the address, and from one step to the next."""
+    return {"key": key, "help": help, "bind": "query-params", "persist_state": "page"}
+
+
+def switch(label: str, options: Sequence[str], key: str, help: str) -> str:
+    """One of a few options, at first the first."""
+    return st.segmented_control(
+        label, options, default=options[0], required=True, wrap=True, **linked(key, help)
+    )
+
+
+def reset(key: str, value: object, subject: Hashable) -> None:
+    """Put a linked widget back to `value` if what it is about has changed."""
+    if st.session_state.setdefault(f"{key}_subject", subject) != subject:
+        st.session_state.update({key: value, f"{key}_subject": subject})
+
+
+def noted(key: str, default: Plain) -> Plain:
+    """What the address says under a key that no widget has. Nonsense gives the default."""
+    try:
+        value = type(default)(st.query_params.get(key, default))
+    except ValueError:
+        return default
+    return default if isinstance(value, float) and not isfinite(value) else value
+
+
+def note(key: str, value: object) -> None:
+    st.query_params[key] = str(value)
+
+
+def kept(key: str, make: Callable[[], T]) -> T:
+    """A piece of a student's work, which outlasts a reload. What was longest out of sight goes first."""
+    pieces = session.workspace().kept.setdefault("lessons", {})
+    pieces[key] = pieces.pop(key) if key in pieces else make()
+    for old in list(pieces)[:-_MOST_KEPT]:
+        del pieces[old]
+    return pieces[key]
