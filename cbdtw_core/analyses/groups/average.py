@@ -38,6 +38,7 @@ class Average(NamedTuple):
 
     Attributes:
         timings: each example's, against the average.
+        distances: each example's from the average.
         trust: from 1 for an ordinary example to 0 for a stray.
         outlines, values: count × places × features, and count × samples × channels.
         weights: what each of `values` counts for.
@@ -45,6 +46,7 @@ class Average(NamedTuple):
 
     model: Model
     timings: list[Timing]
+    distances: Floats
     trust: Floats
     outlines: Floats
     values: Floats
@@ -60,7 +62,8 @@ class Average(NamedTuple):
             shares = np.array([each.in_series(places) for each in found])
             warped = np.array([at(*pair) for pair in zip(outlines, shares, strict=True)])
             squares = _squares(warped - model.outline)
-            trust = _trust(np.sqrt(squares[:, :channels].sum(axis=1)))
+            distances = np.sqrt(squares[:, :channels].sum(axis=1))
+            trust = _trust(distances)
             # The average keeps the examples' mean pace, and not that of the one from which it started.
             pace = trust @ shares / trust.sum()
             outline = at(np.tensordot(trust / trust.sum(), warped, 1), np.interp(grid, pace, grid))
@@ -76,7 +79,7 @@ class Average(NamedTuple):
                 for each, timing in zip(units.values, found, strict=True)
             ]
         )
-        return cls(model, found, trust, warped, values, _biweights(values, trust))
+        return cls(model, found, distances, trust, warped, values, _biweights(values, trust))
 
     def mean(self) -> Floats:
         return np.einsum("nik,nik->ik", self.values, self.weights) / self.weights.sum(axis=0)

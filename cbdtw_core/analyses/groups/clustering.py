@@ -112,6 +112,22 @@ class Groups(Tabular):
     def sizes(self) -> Ints:
         return np.bincount(self.labels)
 
+    @property
+    def summary(self) -> str:
+        """The count, the oddest series and any agreement with the labels, in a few sentences."""
+        said = [f"{self.k:,} group{'s' * (self.k > 1)} among {len(self.data):,} series."]
+        if count := len(self.outliers):
+            oddest = self.outliers[0]
+            said.append(
+                f"{self.data[oddest].name} stands out{f' most among {count:,} outliers' * (count > 1)}: "
+                f"it is {self.oddness[oddest]:,.1f} times as far from its nearest as is usual."
+            )
+        elif len(self.data) > 2:
+            said.append("None stands out.")
+        if self.agreement is not None:
+            said.append(f"Agreement with the labels is {self.agreement:.2f}, from 0 by chance to 1.")
+        return " ".join(said)
+
     def members(self, group: int) -> Dataset:
         chosen = tuple(self.data[position] for position in np.flatnonzero(self.labels == group))
         return Dataset(chosen, f"group {group}")
@@ -136,6 +152,15 @@ class Groups(Tabular):
         """The group that each of some other series joins."""
         items = self._sorter.fit.describe(as_dataset(series), within(progress, 0, 0.3)).items
         return self._numbers[self._sorter.vote(self._sorter.nearest(items, within(progress, 0.3, 1)))]
+
+    def peers(self, position: int) -> Ints:
+        """The positions of the rest of a series' group or, if it is alone there, of the group of its nearest."""
+        group = self.labels[position]
+        if self.sizes[group] == 1 and self.k > 1:
+            # Every group has a landmark, so this series is one.
+            (row,) = self._sorter.distances[self._landmarks == position]
+            group = self.labels[self._landmarks[np.where(self._landmarks == position, np.inf, row).argmin()]]
+        return np.setdiff1d(np.flatnonzero(self.labels == group), [position])
 
     @cached_property
     def classes(self) -> tuple[str | None, ...]:

@@ -97,6 +97,13 @@ class Departure(Tabular):
         return tuple(sorted(found, key=lambda each: (each.channel != first, -each.spreads)))
 
     @property
+    def standing(self) -> str:
+        """The score beside the examples' own, in a sentence."""
+        scores = self.typical.scores
+        others = f", where the examples score {scores[0]:.1f} to {scores[-1]:.1f}" if scores.size else ""
+        return f"Score {self.score:,.1f}{others}."
+
+    @property
     def summary(self) -> str:
         """The worst stretch, in a sentence."""
         return (

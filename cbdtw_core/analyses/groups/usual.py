@@ -63,6 +63,7 @@ class Typical(Tabular):
     Attributes:
         examples: as they were given.
         mean: the typical series: of the examples' median length, at their mean pace, in their units.
+        central: the positions of the examples, from the nearest to the mean to the furthest.
         strays: the positions of the examples that lie too far from the rest to count.
     """
 
@@ -71,6 +72,7 @@ class Typical(Tabular):
         order = content_order(examples)
         self._units = units = Units(examples, order, self.settings)
         self._average = average = Average.of(units, progress)
+        self.central: Ints = order[np.argsort(average.distances, kind="stable")]
         self.strays: tuple[int, ...] = tuple(sorted(order[average.trust == 0].tolist()))
         values, labels = average.mean(), set(examples.labels)
         self.mean = Series(

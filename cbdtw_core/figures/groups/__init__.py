@@ -1,5 +1,7 @@
 """Typical series in their bands and halos, departures from them, and maps of groups."""
 
+from collections.abc import Sequence
+
 from plotly.graph_objects import Figure
 
 from cbdtw_core.analyses.groups import Departure, Groups, Typical
@@ -13,11 +15,10 @@ __all__ = [
     "departure_figure",
     "halo_figure",
     "ink_departure_figure",
-    "inks_figure",
+    "kinds_figure",
     "map_figure",
     "plot",
     "tree_figure",
-    "typicals_figure",
 ]
 
 
@@ -29,12 +30,13 @@ def plot(result: object) -> Figure:
     if isinstance(result, Groups):
         return map_figure(result)
     if isinstance(result, list | tuple) and all(isinstance(each, Typical) for each in result):
-        names = [each.examples.name for each in result]
-        return (
-            inks_figure(result, names)
-            if all(each.mean.is_pen for each in result)
-            else typicals_figure(result, names)
-        )
+        return kinds_figure(result, [each.examples.name for each in result])
     raise InputError(
         "There is no figure for this list. Pass one Departure or Groups, or any number of Typicals."
     )
+
+
+def kinds_figure(typicals: Sequence[Typical], names: Sequence[str], shown: Sequence[int] = ()) -> Figure:
+    """Several typical series, as ink if they all are."""
+    draw = inks_figure if all(each.mean.is_pen for each in typicals) else typicals_figure
+    return draw(typicals, names, shown)

@@ -94,8 +94,9 @@ def departure_figure(found: Departure, channels: Sequence[str] | None = None) ->
     return _page(traces, [*names, "timing (up is late)"], len(known) + 1, time.layout())
 
 
-def typicals_figure(typicals: Sequence[Typical], names: Sequence[str]) -> Figure:
-    """Several typical series over each other, in the channels in which they differ most."""
+def typicals_figure(typicals: Sequence[Typical], names: Sequence[str], shown: Sequence[int] = ()) -> Figure:
+    """Typical series (all, or those `shown`) over each other, in the channels in which they differ most."""
+    shown = shown or range(len(typicals))
     channels, shares = typicals[0].mean.channels, np.linspace(0, 1, 200)
     means = np.array(
         [
@@ -103,22 +104,22 @@ def typicals_figure(typicals: Sequence[Typical], names: Sequence[str]) -> Figure
                 np.interp(shares, np.linspace(0, 1, len(each.mean)), column)
                 for column in each.mean.select(channels).T
             ]
-            for each in typicals
+            for each in (typicals[group] for group in shown)
         ]
     )
     differ = means.var(axis=0).mean(axis=1) / (means.var(axis=(0, 2)) + 1e-300)
-    shown, traces = np.sort(np.argsort(-differ, kind="stable")[:MOST_LANES]), []
-    for number, k in enumerate(shown):
+    drawn, traces = np.sort(np.argsort(-differ, kind="stable")[:MOST_LANES]), []
+    for number, k in enumerate(drawn):
         lane = Lane.around(number, means[:, k])
-        for group, (name, values) in enumerate(zip(names, means[:, k], strict=True)):
-            text = escaped(name, 28)
+        for group, values in zip(shown, means[:, k], strict=True):
+            text = escaped(names[group], 28)
             hover: Trace = {
                 "customdata": values,
                 "hovertemplate": f"{text}: %{{customdata:{d3_format(values)}}}<extra></extra>",
             }
             traces.append(line(shares, lane(values), colour(group), 2, **hover, **_keyed(text, number)))
     return _page(
-        traces, [channels[k] for k in shown], len(channels), axis("Share of the series", tickformat=".0%")
+        traces, [channels[k] for k in drawn], len(channels), axis("Share of the series", tickformat=".0%")
     )
 
 

@@ -30,7 +30,7 @@ from cbdtw_core.figures.ink import Ink
 
 _HEAT = ("#9DB4CF", "#9DB4CF", "#CDAE92", "#EBA04C", "#D8433B", "#B5174B")
 """A colour for each whole spread, from none to five and over."""
-_BLOTS, _CORNERS, _HOVERED, _PITCH = 500, 16, 1000, 1.15
+_BLOTS, _CORNERS, _HOVERED, _PITCH, _ACROSS = 500, 16, 1000, 1.15, 4
 
 
 def halo(
@@ -87,14 +87,14 @@ def ink_departure_figure(found: Departure) -> Figure:
     return _sheet([*halo(found.typical), *heated(found, _PITCH)], names, 260)
 
 
-def inks_figure(typicals: Sequence[Typical], names: Sequence[str], across: int = 4) -> Figure:
-    """Several typical inks in a grid, each in its group's colour."""
-    traces, captions = [], []
-    for group, (usual, name) in enumerate(zip(typicals, names, strict=True)):
-        x, y = _PITCH * (group % across), -0.7 * (group // across)
-        traces.append(line(*Ink(usual.mean, x, y).path(), colour(group), 2))
-        captions.append((x, y, escaped(name, 20), colour(group)))
-    return _sheet(traces, captions, 40 + 150 * -(-len(typicals) // across))
+def inks_figure(typicals: Sequence[Typical], names: Sequence[str], shown: Sequence[int] = ()) -> Figure:
+    """Typical inks (all, or those `shown`) in a grid, each in its group's colour."""
+    shown, traces, captions = shown or range(len(typicals)), [], []
+    for place, group in enumerate(shown):
+        x, y = _PITCH * (place % _ACROSS), -0.65 * (place // _ACROSS)
+        traces.append(line(*Ink(typicals[group].mean, x, y).path(), colour(group), 2))
+        captions.append((x, y, escaped(names[group], 20), colour(group)))
+    return _sheet(traces, captions, 40 + 120 * -(-len(shown) // _ACROSS))
 
 
 def _sheet(traces: list[Trace], captions: Sequence[tuple[float, float, str, str]], height: int) -> Figure:

@@ -17,12 +17,14 @@ from cbdtw_core.figures.base import (
     GREY,
     HIGHLIGHT,
     SEQUENTIAL,
+    A,
     Trace,
     axis,
     broken,
     colour_bar,
     dots,
     escaped,
+    faded,
     figure,
     label,
     line,
@@ -30,16 +32,26 @@ from cbdtw_core.figures.base import (
 from cbdtw_core.figures.groups.marks import colour, symbol
 
 _NAMED_POINTS, _NAMED_KINDS = 16, 40
+_STEADY: Trace = {"unselected": {"marker": {"opacity": 1}}}
+"""The page marks what is chosen, so plotly need not dim the rest."""
 _LINE = 0.05
 _HOVER = "%{text}<extra></extra>"
 
 
 def map_figure(
-    groups: Groups, names: Sequence[str] | None = None, by_label: bool = False, marked: Sequence[int] = ()
+    groups: Groups,
+    names: Sequence[str] | None = None,
+    by_label: bool = False,
+    lassoed: Sequence[int] = (),
+    picked: int | None = None,
 ) -> Figure:
     """A point for each series, coloured by group or by label. Its customdata is its position in the collection."""
     points, count, texts = groups.map, len(groups.data), _texts(groups, names)
     size, traces, captions = 14 if count <= TO_SCALE else 9 if count <= 400 else 6, [], []
+    if len(lassoed):
+        traces.append(
+            dots(*points[list(lassoed)].T, faded(HIGHLIGHT, 0.5), size + 10, name="In the lasso", **_STEADY)
+        )
     kinds = _kinds(groups, names, by_label)
     for name, ink, shape, members in kinds:
         own: Trace = {
@@ -47,19 +59,23 @@ def map_figure(
             "text": [texts[k] for k in members],
             "hovertemplate": _HOVER,
         }
-        traces.append(dots(*points[members].T, ink, size, shape, name=name, **own))
+        traces.append(dots(*points[members].T, ink, size, shape, name=name, **own, **_STEADY))
         if count > _NAMED_POINTS and 1 < len(kinds) <= _NAMED_KINDS:
             x, y = np.median(points[members, 0]), np.quantile(points[members, 1], 0.9)
             captions.append(label(x, y, f"<b>{name}</b>", ink, yanchor="bottom", yshift=size))
     for name, members, ink, shape in (
         ("Outlier", groups.outliers, BAD, "circle-open"),
         ("In another class's group", groups.misplaced if by_label else (), GREY, "square-open"),
-        ("Shown", marked, HIGHLIGHT, "diamond-open"),
+        ("Shown", () if picked is None else (picked,), A, "diamond-open"),
     ):
         if len(members):
-            ring = {"color": ink, "size": size + 7, "symbol": shape, "line": {"width": 1.5}}
-            steady = {"marker": {"opacity": 1}}
-            traces.append(dots(*points[list(members)].T, ink, name=name, marker=ring, unselected=steady))
+            ring = {
+                "color": ink,
+                "size": size + (14 if ink == A else 7),
+                "symbol": shape,
+                "line": {"width": 1.5},
+            }
+            traces.append(dots(*points[list(members)].T, ink, name=name, marker=ring, **_STEADY))
     if count <= _NAMED_POINTS:
         captions = _point_names(points, told_apart([series.name for series in groups.data]))
     return figure(

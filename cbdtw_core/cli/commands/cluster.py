@@ -1,0 +1,63 @@
+"""`cbdtw cluster`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import cbdtw_core as cb
+from cbdtw_core.cli import choosing, output, reading
+from cbdtw_core.cli.saving import destination
+from cbdtw_core.export.groups import members_table
+from cbdtw_core.export.tables import table_csv
+
+_LISTED = 8
+
+
+def add(parser: ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help=reading.COLLECTION)
+    parser.add_argument("-k", type=int, help="how many groups (default: chosen from the data)")
+    help = "a .csv file for each series' group, or an .html file for a report"
+    parser.add_argument("-o", "--output", metavar="FILE", help=help)
+    choosing.add(parser)
+    reading.add(parser)
+
+
+def run(options: Namespace) -> None:
+    settings, path = (
+        choosing.settings(options),
+        destination(options.output, [".csv", ".html"], [options.data]),
+    )
+    (data,) = reading.read(options, (reading.collection, options.data))
+    with output.progress_bar() as progress:
+        groups = cb.cluster(data, options.k, settings, progress=progress)
+    lines = [groups.summary]
+    for group, traits in enumerate(groups.traits):
+        lines.append(f"group {group}, {groups.sizes[group]:,} series: {_some(groups.members(group).series)}")
+        lines += [f"  {trait.text}" for trait in traits]
+    if len(groups.outliers):
+        lines.append(f"Outliers: {_some(tuple(data[position] for position in groups.outliers))}")
+    if path:
+        path.write_bytes(_contents(groups, path).encode())
+        lines.append(f"Wrote {path}")
+    facts = {
+        "k": groups.k,
+        "names": [series.name for series in data],
+        "labels": groups.labels.tolist(),
+        "traits": [[trait._asdict() for trait in traits] for traits in groups.traits],
+        "outliers": groups.outliers.tolist(),
+        "oddness": groups.oddness.tolist(),
+        "agreement": groups.agreement,
+        "misplaced": groups.misplaced.tolist(),
+    }
+    output.report(options, groups.settings, facts, lines, groups.notes)
+
+
+def _some(members: tuple[cb.Series, ...]) -> str:
+    return ", ".join(series.name for series in members[:_LISTED]) + ", …" * (len(members) > _LISTED)
+
+
+def _contents(groups: cb.Groups, path: Path) -> str:
+    if path.suffix.lower() == ".csv":
+        return table_csv(members_table(groups))
+    from cbdtw_core.export.groups_report import groups_report
+
+    return groups_report(groups)

@@ -1,0 +1,42 @@
+"""`cbdtw departure`."""
+
+from argparse import ArgumentParser, Namespace
+
+import cbdtw_core as cb
+from cbdtw_core.cli import choosing, examples, output, reading
+
+_LISTED = 5
+
+
+def add(parser: ArgumentParser) -> None:
+    parser.add_argument("series", metavar="SERIES", help="a file with the series to judge")
+    examples.add(parser)
+    choosing.add(parser)
+    reading.add(parser)
+
+
+def run(options: Namespace) -> None:
+    settings = choosing.settings(options)
+    series, data = reading.read(options, (cb.read_series, options.series), (examples.read, options.examples))
+    with output.progress_bar() as progress:
+        found = cb.typical(examples.chosen(data, options), settings, progress=progress).departure(series)
+    shares = list(found.channels.items())[:_LISTED]
+    lines = [
+        f"{series.name}: {found.standing}",
+        *(list(map(found.sentence, found.stretches[:_LISTED])) or [found.summary]),
+        "Channels: " + ", ".join(f"{channel} {share:.0%}" for channel, share in shares),
+    ]
+    facts = {
+        "series": series.name,
+        "score": found.score,
+        "p_value": found.p_value,
+        "example_scores": found.typical.scores.tolist(),
+        "kind": found.kind,
+        "channels": found.channels,
+        "stretches": [stretch._asdict() for stretch in found.stretches],
+        "columns": found.typical.mean.channels,
+        "values": found.values.tolist(),
+        "timing": found.timing.tolist(),
+        "duration": found.duration,
+    }
+    output.report(options, found.settings, facts, lines, found.notes)

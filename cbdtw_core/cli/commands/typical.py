@@ -1,0 +1,43 @@
+"""`cbdtw typical`."""
+
+from argparse import ArgumentParser, Namespace
+
+import cbdtw_core as cb
+from cbdtw_core.base.numbers import number, numbers
+from cbdtw_core.cli import choosing, examples, output, reading
+from cbdtw_core.cli.saving import destination
+from cbdtw_core.export.groups import typical_table
+from cbdtw_core.export.tables import table_csv
+
+
+def add(parser: ArgumentParser) -> None:
+    examples.add(parser)
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="a .csv file for each sample's mean and spread"
+    )
+    choosing.add(parser)
+    reading.add(parser)
+
+
+def run(options: Namespace) -> None:
+    settings, path = choosing.settings(options), destination(options.output, [".csv"], options.examples)
+    (data,) = reading.read(options, (examples.read, options.examples))
+    with output.progress_bar() as progress:
+        usual = cb.typical(examples.chosen(data, options), settings, progress=progress)
+    mean = usual.mean
+    lines = [f"Typical of {len(usual.examples):,} series: {len(mean):,} samples"]
+    for channel, values, spread in zip(mean.channels, mean.values.T, usual.spread.T, strict=True):
+        low, high = numbers([values.min(), values.max()])
+        lines.append(f"  {channel}: from {low} to {high}, with a mean spread of {number(spread.mean())}")
+    if path:
+        path.write_bytes(table_csv(typical_table(usual)).encode())
+        lines.append(f"Wrote {path}")
+    facts = {
+        "examples": [series.name for series in usual.examples],
+        "strays": usual.strays,
+        "channels": mean.channels,
+        "mean": mean.values.tolist(),
+        "spread": usual.spread.tolist(),
+        "strokes": None if mean.strokes is None else mean.strokes.tolist(),
+    }
+    output.report(options, usual.settings, facts, lines, usual.notes)

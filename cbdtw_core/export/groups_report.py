@@ -1,0 +1,32 @@
+"""Groups as one HTML file that opens offline."""
+
+from collections.abc import Sequence
+
+from cbdtw_core.analyses.groups import Groups
+from cbdtw_core.export import html
+from cbdtw_core.export.groups import groups_table, members_table
+from cbdtw_core.figures import groups as figures
+from cbdtw_core.figures.groups import captions
+from cbdtw_core.pipeline.measures import title
+
+_MOST_DRAWN = 24
+
+
+def groups_report(groups: Groups, names: Sequence[str] | None = None, code: str = "") -> str:
+    called = groups.names(names)
+    parts = [
+        html.table(groups_table(groups, names)),
+        html.figure("Map", figures.map_figure(groups, names), captions.MAP),
+    ]
+    for name, usual in zip(called[:_MOST_DRAWN], groups.typicals, strict=False):
+        caption = captions.HALO if usual.mean.is_pen else captions.BAND
+        parts.append(html.figure(f"Typical of {name}", figures.plot(usual), caption))
+    if groups.k > _MOST_DRAWN:
+        parts.append(html.paragraph(f"Only the {_MOST_DRAWN} largest groups are drawn."))
+    for heading, positions in (("Outliers", groups.outliers), ("In another class's group", groups.misplaced)):
+        if len(positions):
+            parts += [html.heading(heading), html.table(members_table(groups, names, positions))]
+    parts += [html.heading("Every series"), html.table(members_table(groups, names))]
+    return html.page(
+        f"The groups of {groups.data.name}, by {title(groups.settings)}", parts, groups.notes, code
+    )

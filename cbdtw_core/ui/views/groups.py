@@ -1,0 +1,194 @@
+"""The parts of the Groups page that concern the whole collection."""
+
+import streamlit as st
+
+from cbdtw_core.analyses.groups import Groups
+from cbdtw_core.analyses.groups.clustering import check_count
+from cbdtw_core.base.settings import Settings
+from cbdtw_core.compute.parallel import Progress, within
+from cbdtw_core.export.groups import groups_table, members_table
+from cbdtw_core.export.groups_report import groups_report
+from cbdtw_core.export.tables import table_csv
+from cbdtw_core.figures import groups as figures
+from cbdtw_core.figures.groups import captions
+from cbdtw_core.pipeline.measures import BEST, MEASURES
+from cbdtw_core.ui.state.picks import COLLECTION
+from cbdtw_core.ui.state.workspace import Workspace
+from cbdtw_core.ui.widgets import controls, show, take_away, work
+
+MAP = "Map"
+_ACROSS, _PAGE = 4, 12
+
+
+def count(workspace: Workspace) -> int | None:
+    """How many groups are asked for. None has it chosen."""
+    asked = max(workspace.view("k", 0, until="picks"), 0) or None
+    return st.number_input(
+        "Number of groups",
+        min_value=1,
+        value=None,
+        placeholder="Chosen for you",
+        help="Leave it empty to have the count chosen from the data.",
+        **controls.bound("k", asked, lambda new: workspace.look(k=new or 0, of=None)),
+    )
+
+
+def measure(workspace: Workspace) -> Settings:
+    """This page starts from the best measure, whichever the paper's pages show."""
+    name = st.selectbox(
+        "Measure",
+        list(MEASURES),
+        format_func=lambda each: MEASURES[each].title,
+        help="What makes two series alike. No measure is shown the labels here.",
+        **controls.view("by", BEST.name, MEASURES),
+    )
+    return workspace.settings_for(measure=name, learn=False)
+
+
+def grouped(workspace: Workspace, k: int | None, settings: Settings) -> Groups:
+    data = workspace.collection
+    check_count(k, len(data))
+
+    def compute(progress: Progress) -> Groups:
+        fit = workspace.fit_of(data.series, settings, within(progress, 0, 0.1))
+        groups = Groups(data, fit, k, within(progress, 0.1, 0.9))
+        progress("Laying out the map", 0.9)
+        groups.map  # noqa: B018
+        return groups
+
+    return work.needed(workspace, ("groups", data, k, settings), "Finding groups", compute)
+
+
+def headline(groups: Groups) -> None:
+    st.markdown(f"**{show.literal(groups.summary)}**")
+    show.notes(note for note in groups.notes if note not in groups.data.notes)
+
+
+def names(workspace: Workspace, groups: Groups) -> list[str]:
+    return groups.names([workspace.view(_name_view(groups, k), "", until="picks") for k in range(groups.k)])
+
+
+def _name_view(groups: Groups, group: int) -> str:
+    """A name belongs to a group's members, not to its number, which another count or measure gives to others."""
+    members = (groups.labels == group).nonzero()[0]
+    return f"name{members[0]}_{len(members)}_{members.sum()}"
+
+
+def kinds(workspace: Workspace, groups: Groups) -> None:
+    """Each group's typical series and traits, and a box for its name."""
+    called, first = names(workspace, groups), 0
+    typicals, traits = work.needed(
+        workspace, ("kinds", groups), "Averaging", lambda _: (groups.typicals, groups.traits)
+    )
+    if groups.k > _PAGE:
+        starts = range(0, groups.k, _PAGE)
+        first = st.selectbox(
+            "Groups on show",
+            starts,
+            format_func=lambda start: f"{start} to {min(start + _PAGE, groups.k) - 1}",
+            help="The largest come first.",
+            width=200,
+            **controls.view("first", 0, starts, until="picks"),
+        )
+    shown = range(first, min(first + _PAGE, groups.k))
+    show.chart(figures.kinds_figure(typicals, called, shown), captions.TYPICALS, "typicals_chart")
+    for start in range(0, len(shown), _ACROSS):
+        for column, group in zip(st.columns(_ACROSS), shown[start : start + _ACROSS], strict=False):
+            with column.container(border=True, height="stretch"):
+                mostly = f", mostly {show.literal(groups.classes[group])}" if groups.classes[group] else ""
+                st.text_input(
+                    f"Name of group {group}",
+                    placeholder=f"group {group}",
+                    max_chars=60,
+                    help="Groups of one name become one class when they are kept as labels.",
+                    **controls.view(_name_view(groups, group), "", until="picks"),
+                )
+                lines = [
+                    f"{groups.sizes[group]:,} series{mostly}",
+                    *(show.literal(each.text) for each in traits[group]),
+                ]
+                st.caption("  \n".join(lines))
+    help = "Make a copy of the collection in which each series is labelled with its group's name, and go on with that."
+    st.button("Keep as labels", "keep_groups", help, _keep, (workspace, groups), icon=":material/label:")
+
+
+def _keep(workspace: Workspace, groups: Groups) -> None:
+    with show.noticed(workspace):
+        name = f"{groups.data.name}, grouped"
+        workspace.use(COLLECTION, workspace.keep(groups.labelled(names(workspace, groups)).series, name))
+        workspace.tell(f"The collection is now {name}, labelled by group. The original is unchanged.")
+
+
+def misfits(workspace: Workspace, groups: Groups) -> None:
+    """The outliers, and the series that sit in another class's group. Choosing one shows it on the map."""
+    lists = [
+        (
+            "Outliers",
+            "outliers",
+            groups.outliers,
+            "Oddness is the distance from a series' nearest, over what is usual.",
+        )
+    ]
+    if groups.agreement is not None:
+        lists.append(
+            (
+                "In another class's group",
+                "misplaced",
+                groups.misplaced,
+                "They may be mislabelled, or their classes alike.",
+            )
+        )
+    for heading, file, positions, caption in lists:
+        st.subheader(f"{heading}: {len(positions):,}", anchor=False)
+        if len(positions):
+            _choosable(workspace, groups, positions.tolist(), file)
+            st.caption(f"{caption} Tick a row to see where that series departs.")
+
+
+def _choosable(workspace: Workspace, groups: Groups, positions: list[int], key: str) -> None:
+    def choose() -> None:
+        for row in st.session_state[key].selection.rows:
+            workspace.look(view=MAP, series=positions[row], of=None)
+
+    st.dataframe(
+        members_table(groups, names(workspace, groups), positions),
+        hide_index=True,
+        placeholder="",
+        column_config={"Oddness": st.column_config.NumberColumn(format="%.2f")},
+        key=key,
+        on_select=choose,
+        selection_mode="single-row",
+    )
+
+
+def by_label(groups: Groups) -> bool:
+    """Whether marks show the labels, where there are any, instead of the groups."""
+    options, help = ["By group", "By label"], "What the colours and shapes stand for."
+    return (
+        any(groups.classes)
+        and controls.switch("Colour", options, "colour", help, label_visibility="collapsed") == options[1]
+    )
+
+
+def tree(workspace: Workspace, groups: Groups) -> None:
+    is_by_label = by_label(groups)
+    work.needed(workspace, ("tree", groups), "Building the tree", lambda _: groups.tree)
+    part = f" It holds {len(groups.tree.positions):,} of the series." * (
+        len(groups.tree.positions) < len(groups.data)
+    )
+    show.chart(
+        figures.tree_figure(groups, names(workspace, groups), is_by_label), captions.TREE + part, "tree_chart"
+    )
+
+
+def export(workspace: Workspace, groups: Groups, k: int | None) -> None:
+    called = names(workspace, groups)
+    lines = [f"result = cb.cluster(data, {k}, cb.{groups.settings!r})"]
+    if called != groups.names():
+        lines.append(f"labelled = result.labelled({called!r})")
+    code = take_away.script(workspace, *lines, data=groups.data)
+    with st.container(horizontal=True):
+        show.download("Each series' group", lambda: table_csv(members_table(groups, called)), "series.csv")
+        show.download("The groups", lambda: table_csv(groups_table(groups, called)), "groups.csv")
+        show.download("Report", lambda: groups_report(groups, called, code), "groups.html")
+    take_away.code(workspace, code)
