@@ -14,7 +14,8 @@ from cbdtw_core.compute.parallel import checkpoint
 
 TO_SCALE = 40
 """Up to this many series a map keeps their distances; beyond, where no plane could, it keeps their neighbours."""
-_STEPS, _EARLY_STEPS = 250, 60
+_STEPS, _EARLY_STEPS, _LOOSENING_STEPS = 250, 60, 40
+_ROOM = 0.18
 
 
 def flattened(distances: Floats) -> Floats:
@@ -40,7 +41,17 @@ def flattened(distances: Floats) -> Floats:
         strength = 4 if step < _EARLY_STEPS else 1.5
         velocity = 0.8 * velocity + count / strength * (strength * pull + push / total)
         points += velocity
-    return points.T
+    return _loosened(points, links).T
+
+
+def _loosened(points: Floats, links: Floats) -> Floats:
+    """Points that would hide each other, pushed about a marker apart."""
+    home = points * points.shape[1] ** 0.5 / (_ROOM * np.ptp(points, axis=1).max())
+    points, pull, push = home.copy(), np.zeros_like(home), np.zeros_like(home)
+    for _ in range(_LOOSENING_STEPS):
+        forces(points, links, pull, push)
+        points += 0.5 * push + 0.05 * (home - points)
+    return points
 
 
 @kernel

@@ -12,25 +12,29 @@ from cbdtw_core.base.numbers import d3_format
 from cbdtw_core.figures.base import (
     ACCENT,
     BAD,
-    GREY,
+    HIDDEN,
     A,
     Trace,
     area,
     axis,
+    broken,
     escaped,
     faded,
     figure,
+    label,
     line,
     margins,
 )
-from cbdtw_core.figures.groups.marks import colour
+from cbdtw_core.figures.groups.marks import ACROSS, colour
 from cbdtw_core.figures.series import MOST_LANES
 from cbdtw_core.figures.thinning import peaks
 from cbdtw_core.figures.time import TimeAxis
+from cbdtw_core.pipeline.prepare import resample
 
 WIDTH = 2
 """A band reaches this many spreads to either side."""
-_POINTS = 800
+_POINTS, _SMALL_POINTS, _SMALL_LANES = 800, 300, 4
+_LANE_AXIS: dict[str, Any] = {"showgrid": False, "fixedrange": True, "tickfont": {"size": 11}}
 _BAND = faded(ACCENT, 0.2)
 
 
@@ -95,32 +99,26 @@ def departure_figure(found: Departure, channels: Sequence[str] | None = None) ->
 
 
 def typicals_figure(typicals: Sequence[Typical], names: Sequence[str], shown: Sequence[int] = ()) -> Figure:
-    """Typical series (all, or those `shown`) over each other, in the channels in which they differ most."""
-    shown = shown or range(len(typicals))
-    channels, shares = typicals[0].mean.channels, np.linspace(0, 1, 200)
-    means = np.array(
-        [
-            [
-                np.interp(shares, np.linspace(0, 1, len(each.mean)), column)
-                for column in each.mean.select(channels).T
-            ]
-            for each in (typicals[group] for group in shown)
-        ]
+    """Typical series (all, or those `shown`) in a grid, on shared scales, in the channels in which they differ most."""
+    shown, channels = shown or range(len(typicals)), typicals[0].mean.channels
+    means = np.array([resample(each.mean.select(channels), _SMALL_POINTS) for each in typicals])
+    differ = means.var(axis=0).mean(axis=0) / (means.var(axis=(0, 1)) + 1e-300)
+    drawn = np.sort(np.argsort(-differ, kind="stable")[:_SMALL_LANES])
+    pitch, rows, traces, captions = len(drawn) + 1, -(-len(shown) // ACROSS), [], []
+    lanes = [Lane.around(number, means[:, :, k]) for number, k in enumerate(drawn)]
+    for place, group in enumerate(shown):
+        left, top = 1.1 * (place % ACROSS), -pitch * (place // ACROSS)
+        x = np.tile(left + np.linspace(0, 1, _SMALL_POINTS), (len(drawn), 1))
+        y = [top + lane(means[group, :, k]) for lane, k in zip(lanes, drawn, strict=True)]
+        traces.append(line(broken(x), broken(y), colour(group), 1.6))
+        captions.append(label(left + 0.5, top + 0.75, escaped(names[group], 20), colour(group)))
+    yaxis = axis(
+        tickvals=[-pitch * row - lane.number for row in range(rows) for lane in lanes],
+        ticktext=[escaped(channels[k], 22) for k in drawn] * rows,
+        range=[1.4 - pitch * rows, 1.1],
+        **_LANE_AXIS,
     )
-    differ = means.var(axis=0).mean(axis=1) / (means.var(axis=(0, 2)) + 1e-300)
-    drawn, traces = np.sort(np.argsort(-differ, kind="stable")[:MOST_LANES]), []
-    for number, k in enumerate(drawn):
-        lane = Lane.around(number, means[:, k])
-        for group, values in zip(shown, means[:, k], strict=True):
-            text = escaped(names[group], 28)
-            hover: Trace = {
-                "customdata": values,
-                "hovertemplate": f"{text}: %{{customdata:{d3_format(values)}}}<extra></extra>",
-            }
-            traces.append(line(shares, lane(values), colour(group), 2, **hover, **_keyed(text, number)))
-    return _page(
-        traces, [channels[k] for k in drawn], len(channels), axis("Share of the series", tickformat=".0%")
-    )
+    return figure(traces, 30 + rows * max(34 * pitch, 150), annotations=captions, xaxis=HIDDEN, yaxis=yaxis)
 
 
 def _band(time: TimeAxis, lane: Lane, middle: Floats, reach: Floats, name: str, width: float) -> list[Trace]:
@@ -157,9 +155,7 @@ def _page(traces: list[Trace], names: Sequence[str], total: int, xaxis: dict[str
         tickvals=-np.arange(len(names)),
         ticktext=ticks,
         range=[0.5 - len(names), 0.5],
-        showgrid=False,
-        fixedrange=True,
-        tickfont={"size": 11, "color": GREY},
+        **_LANE_AXIS,
     )
     height = 100 + max(220, min(90 * len(names), 480), 40 * len(names))
     margin = margins(44 + 6 * max(map(len, ticks)), top=34)

@@ -25,12 +25,12 @@ from cbdtw_core.figures.base import (
     label,
     line,
 )
-from cbdtw_core.figures.groups.marks import colour
+from cbdtw_core.figures.groups.marks import ACROSS, colour
 from cbdtw_core.figures.ink import Ink
 
 _HEAT = ("#9DB4CF", "#9DB4CF", "#CDAE92", "#EBA04C", "#D8433B", "#B5174B")
 """A colour for each whole spread, from none to five and over."""
-_BLOTS, _CORNERS, _HOVERED, _PITCH, _ACROSS = 500, 16, 1000, 1.15, 4
+_BLOTS, _CORNERS, _HOVERED, _PITCH = 500, 16, 1000, 1.15
 
 
 def halo(
@@ -91,10 +91,10 @@ def inks_figure(typicals: Sequence[Typical], names: Sequence[str], shown: Sequen
     """Typical inks (all, or those `shown`) in a grid, each in its group's colour."""
     shown, traces, captions = shown or range(len(typicals)), [], []
     for place, group in enumerate(shown):
-        x, y = _PITCH * (place % _ACROSS), -0.65 * (place // _ACROSS)
+        x, y = _PITCH * (place % ACROSS), -0.65 * (place // ACROSS)
         traces.append(line(*Ink(typicals[group].mean, x, y).path(), colour(group), 2))
         captions.append((x, y, escaped(names[group], 20), colour(group)))
-    return _sheet(traces, captions, 40 + 120 * -(-len(shown) // _ACROSS))
+    return _sheet(traces, captions, 40 + 120 * -(-len(shown) // ACROSS))
 
 
 def _sheet(traces: list[Trace], captions: Sequence[tuple[float, float, str, str]], height: int) -> Figure:

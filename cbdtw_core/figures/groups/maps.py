@@ -44,6 +44,7 @@ def map_figure(
     by_label: bool = False,
     lassoed: Sequence[int] = (),
     picked: int | None = None,
+    lasso: bool = False,
 ) -> Figure:
     """A point for each series, coloured by group or by label. Its customdata is its position in the collection."""
     points, count, texts = groups.map, len(groups.data), _texts(groups, names)
@@ -84,7 +85,7 @@ def map_figure(
         showlegend=True,
         legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "maxheight": 0.2, "font": {"size": 12}},
         annotations=captions,
-        dragmode="lasso",
+        dragmode="lasso" if lasso else "pan",
         xaxis={"visible": False, "range": _padded(points[:, 0], points)},
         yaxis={"visible": False, "range": _padded(points[:, 1], points)}
         | ({"scaleanchor": "x"} if count <= TO_SCALE else {}),

@@ -11,13 +11,14 @@ from cbdtw_core.export.groups_report import groups_report
 from cbdtw_core.export.tables import table_csv
 from cbdtw_core.figures import groups as figures
 from cbdtw_core.figures.groups import captions
+from cbdtw_core.figures.groups.marks import ACROSS
 from cbdtw_core.pipeline.measures import BEST, MEASURES
 from cbdtw_core.ui.state.picks import COLLECTION
 from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.widgets import controls, show, take_away, work
 
 MAP = "Map"
-_ACROSS, _PAGE = 4, 12
+_PAGE = 3 * ACROSS
 
 
 def count(workspace: Workspace) -> int | None:
@@ -60,7 +61,8 @@ def grouped(workspace: Workspace, k: int | None, settings: Settings) -> Groups:
 
 
 def headline(groups: Groups) -> None:
-    st.markdown(f"**{show.literal(groups.summary)}**")
+    count, _, rest = groups.summary.partition(". ")
+    st.markdown(f"**{count.rstrip('.')}.** {show.literal(rest)}")
     show.notes(note for note in groups.notes if note not in groups.data.notes)
 
 
@@ -92,8 +94,8 @@ def kinds(workspace: Workspace, groups: Groups) -> None:
         )
     shown = range(first, min(first + _PAGE, groups.k))
     show.chart(figures.kinds_figure(typicals, called, shown), captions.TYPICALS, "typicals_chart")
-    for start in range(0, len(shown), _ACROSS):
-        for column, group in zip(st.columns(_ACROSS), shown[start : start + _ACROSS], strict=False):
+    for start in range(0, len(shown), ACROSS):
+        for column, group in zip(st.columns(ACROSS), shown[start : start + ACROSS], strict=False):
             with column.container(border=True, height="stretch"):
                 mostly = f", mostly {show.literal(groups.classes[group])}" if groups.classes[group] else ""
                 st.text_input(

@@ -102,11 +102,15 @@ def _map(
             workspace.look(series=chosen.pop(), of=_LASSO if lassoed else None)
 
     key = "map_chart"
-    figure = figures.map_figure(groups, called, views.by_label(groups), lassoed, position)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        # Streamlit turns clicks off while the lasso is in hand, so the two take turns.
+        help = "Click a series to see how it departs, or draw around several to see their typical one."
+        tool = controls.switch("Tool", ["Click", "Lasso"], "tool", help, label_visibility="collapsed")
+        figure = figures.map_figure(
+            groups, called, views.by_label(groups), lassoed, position, tool == "Lasso"
+        )
     st.plotly_chart(figure, key=key, config=_PLOTLY, on_select=choose, selection_mode=("points", "lasso"))
-    st.caption(
-        f"{captions.MAP} Click one to see how it departs, or draw around several to see their typical one."
-    )
+    st.caption(f"{captions.MAP} {help}")
 
 
 def _packed(positions: Iterable[int]) -> str:

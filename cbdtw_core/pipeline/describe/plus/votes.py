@@ -96,7 +96,9 @@ def _scales(block: str, spreads: Floats) -> Floats:
 
     Patterns are levelled, but for those that hardly vary.
     """
-    scales = np.ones(len(spreads)) if block == "whole series" else 1 / (spreads + 0.05 * spreads.mean() + 1e-4)
+    scales = (
+        np.ones(len(spreads)) if block == "whole series" else 1 / (spreads + 0.05 * spreads.mean() + 1e-4)
+    )
     return scales * np.sqrt(tuning.TRAIT_WEIGHTS[block] / (np.sum((scales * spreads) ** 2) + 1e-3))
 
 
