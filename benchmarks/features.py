@@ -9,12 +9,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+from cbdtw_core.export.report import pair_report
 
 import cbdtw_core as cb
 from benchmarks.common import FILES, Rows, data, duration, path, timed
-from cbdtw_core.analyses.retrieval.context import cluster
-from cbdtw_core.export.report import pair_report
-from cbdtw_core.figures import alignment, collection, planes, segments
+from cbdtw_core.figures import alignment, planes, segments
 from tests.naive import walk
 
 EVALUATIONS: dict[str, dict[str, Any]] = {
@@ -55,9 +54,6 @@ def rows() -> Rows:
         yield times(f"Evaluate {work}", sets, partial(cb.evaluate, settings=cb.Settings(**fields)))
     indexes = {name: cb.Index(each) for name, each in sets.items()}
     yield times("Five nearest", indexes, lambda index: index.nearest(index.data[0]))
-    yield times(
-        "Cluster and draw the map", indexes, lambda index: collection.map_figure(cluster(index)).to_json()
-    )
     yield times("`cbdtw evaluate`", files, partial(command, "evaluate"))
 
     pairs = {f"{n:,} × {d}": (walk(1, n, d), walk(2, n, d)) for n, d in ((200, 5), (1000, 52), (200_000, 5))}

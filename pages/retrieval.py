@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from cbdtw_core.analyses.retrieval import Retrieval
 from cbdtw_core.pipeline.measures import MEASURES
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.state.picks import COLLECTION
-from cbdtw_core.ui.views import retrieval as views
+from cbdtw_core.ui.views.retrieval import comparison, neighbours, tuning
 from cbdtw_core.ui.widgets import controls, show, sources
 
 workspace = navigation.begin(
@@ -23,39 +22,30 @@ with st.container(border=True):
         controls.setting(workspace, "learn")
     choose, paper, more = st.columns([8, 2, 1.6], vertical_alignment="bottom")
     with choose:
-        measures = views.contenders(workspace)
+        measures = comparison.choose(workspace)
     with paper:
-        help = (
-            "20 optimal segments by Hotelling's T², two components, the PCA similarity factor and no scaling."
-        )
-        st.button(
-            "Paper's settings",
-            on_click=views.use_paper_settings,
-            args=[workspace],
-            width="stretch",
-            help=help,
-        )
+        comparison.paper_button(workspace)
     with more:
-        controls.more(workspace, measures, besides=["learn"])
+        controls.more(workspace, list(measures.values()), besides=["learn"])
 sources.about(workspace)
 
 if not measures:
     st.info("Choose at least one measure.")
     raise show.Unfinished
 
-results: list[Retrieval] = []
 with st.container():
-    if scored := views.can_score(workspace):
-        results = views.compare(workspace, measures)
-learners = [each for each in measures if MEASURES[each.measure].learns]
+    is_scored = comparison.can_score(workspace)
+    compared = comparison.score(workspace, measures) if is_scored else comparison.Comparison(measures, {})
+learners = [each for each in measures.values() if MEASURES[each.measure].learns]
+if workspace.settings.learn and not learners:
+    show.notes(["None of the chosen measures learns from labels."])
 show.tabs(
     {
-        "Neighbours": lambda: views.neighbours(workspace, measures),
-        "Classes": (lambda: views.classes(results)) if scored else None,
-        "What mattered": (lambda: views.importance(workspace, learners[0])) if learners else None,
-        "Sweep": (lambda: views.sweep(workspace, measures)) if scored else None,
-        "Map": lambda: views.collection_map(workspace, measures),
-        "Take it away": (lambda: views.export(workspace, results)) if scored else None,
-    },
-    "view",
+        "Neighbours": lambda: neighbours.neighbours(workspace, compared),
+        "Classes": (lambda: neighbours.classes(compared)) if is_scored else None,
+        "What mattered": (lambda: tuning.importance(workspace, learners[0])) if learners else None,
+        "Sweep": (lambda: tuning.sweep(workspace, compared)) if is_scored else None,
+        "Take it away": lambda: comparison.export(workspace, compared),
+    }
 )
+navigation.link("groups", "See the whole collection as a map and a tree")

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import cbdtw_core as cb
-from cbdtw_core.analyses.retrieval.context import cluster
 from cbdtw_core.figures import alignment, collection, ink, planes, retrieval, segments, series, thinning
 from tests import naive
 from tests.figures import checked
@@ -41,7 +40,6 @@ def test_users_names_stay_text_in_every_figure(channels):
         planes.loadings_figure(a, 0),
         alignment.joined_figure(result),
         alignment.warped_figure(result),
-        collection.map_figure(cluster(index)),
         retrieval.shares_figure({HOSTILE: 1.0}, "Share", "red"),
     ):
         text = str(checked(figure).to_dict())

@@ -1,28 +1,17 @@
 """A series or a pair among the rest of its collection."""
 
-from base64 import b64encode
 from collections.abc import Mapping
-from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageColor
 from plotly.graph_objects import Figure
 
-from cbdtw_core.analyses.retrieval.context import Clustering
 from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.numbers import number
 from cbdtw_core.figures.base import (
     ACCENT,
     BAD,
-    CLEAR,
-    CYCLE,
     GOOD,
-    GREY,
-    SEQUENTIAL,
     axis,
-    broken,
-    colour_bar,
-    dots,
-    escaped,
     faded,
     figure,
     label,
@@ -31,8 +20,6 @@ from cbdtw_core.figures.base import (
 from cbdtw_core.figures.ink import Ink
 from cbdtw_core.figures.series import lanes, shown_channels
 from cbdtw_core.pipeline.prepare import Prepared
-
-_NAMED = 40
 
 
 def populations_figure(groups: Mapping[str, Floats], value: float, name: str, title: str) -> Figure:
@@ -55,7 +42,7 @@ def populations_figure(groups: Mapping[str, Floats], value: float, name: str, ti
         "line": {"color": ACCENT, "width": 3},
     }
     marks = [
-        label(value, 0.97, f"<b>{name}: {value:.3g}</b>", ACCENT, yref="paper", xanchor="left", xshift=5)
+        label(value, 0.97, f"<b>{name}: {number(value)}</b>", ACCENT, yref="paper", xanchor="left", xshift=5)
     ]
     return figure(
         traces,
@@ -82,65 +69,3 @@ def thumbnail(prepared: Prepared, colour: str) -> str:
     style = f'fill="none" stroke="{colour}" stroke-width="1.5" stroke-linejoin="round"'
     frame = 'xmlns="http://www.w3.org/2000/svg" viewBox="-4 -4 208 108" width="208"'
     return f'<svg {frame}><path d="{steps}" {style}/></svg>'
-
-
-def map_figure(clustering: Clustering) -> Figure:
-    """Every distance as a heatmap under the dendrogram that orders it, with a strip of the classes' colours."""
-    members, distances = clustering.members, clustering.distances
-    count, top = len(members), float(np.quantile(distances, 0.99)) or 1.0
-    names = [escaped(series.name, 24) for series in members]
-    classes = {label: turn for turn, label in enumerate(dict.fromkeys(series.label for series in members))}
-    colours = [GREY if each.label is None else CYCLE[classes[each.label] % len(CYCLE)] for each in members]
-    texts = [
-        name if each.label is None else f"{name} ({escaped(each.label)})"
-        for name, each in zip(names, members, strict=True)
-    ]
-    bar = colour_bar("Distance", len=0.75, y=0.375)
-    key = {"color": [0], "cmin": 0, "cmax": top, "colorscale": SEQUENTIAL, "colorbar": bar, "opacity": 0}
-    traces = [
-        line(broken(clustering.places), broken(clustering.heights), GREY, 1.2, yaxis="y2", meta="dendrogram"),
-        dots(
-            np.arange(count),
-            np.zeros(count),
-            colours,
-            7,
-            "square",
-            yaxis="y2",
-            text=texts,
-            hovertemplate="%{text}<extra></extra>",
-        ),
-        dots([0], [0], CLEAR, marker=key),
-    ]
-    ticks = (
-        {"tickvals": np.arange(count), "ticktext": names} if count <= _NAMED else {"showticklabels": False}
-    )
-    picture = {
-        "source": _png(distances / top),
-        "xref": "x",
-        "yref": "y",
-        "x": -0.5,
-        "y": -0.5,
-        "sizex": count,
-        "sizey": count,
-        "sizing": "stretch",
-    }
-    return figure(
-        traces,
-        620,
-        images=[picture],
-        xaxis=axis("Series, in the dendrogram's order", range=[-0.5, count - 0.5], showgrid=False, **ticks),
-        yaxis=axis("Series", range=[count - 0.5, -0.5], domain=[0, 0.75], showgrid=False, **ticks),
-        yaxis2=axis("Joined at", domain=[0.76, 1], showgrid=False, fixedrange=True),
-    )
-
-
-def _png(shares: Floats) -> str:
-    """Values from 0 to 1 as a picture, which a browser shows many times sooner than a heatmap."""
-    stops, colours = zip(*SEQUENTIAL, strict=True)
-    bands = np.transpose([ImageColor.getrgb(colour) for colour in colours])
-    palette = np.column_stack([np.interp(np.linspace(0, 1, 64), stops, band) for band in bands])
-    image = Image.fromarray((63 * shares.clip(0, 1)).round().astype(np.uint8))
-    image.putpalette(palette.astype(np.uint8).tobytes())
-    side = len(shares) * max(1, 1000 // len(shares))
-    image.resize((side, side), Image.Resampling.NEAREST).save(file := BytesIO(), "PNG", compress_level=1)
-    return "data:image/png;base64," + b64encode(file.getvalue()).decode()

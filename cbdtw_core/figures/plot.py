@@ -7,9 +7,11 @@ from plotly.graph_objects import Figure
 
 from cbdtw_core.analyses.retrieval import Retrieval
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.figures.alignment import matrix_figure
+from cbdtw_core.data.series import Series
+from cbdtw_core.figures.alignment import alignment_figure
 from cbdtw_core.figures.retrieval import recall_precision_figure
 from cbdtw_core.figures.segments import segments_figure
+from cbdtw_core.figures.series import series_figure
 from cbdtw_core.pipeline.alignment import Alignment
 from cbdtw_core.pipeline.segment import Segmentation
 
@@ -20,9 +22,11 @@ def plot(result: object) -> Figure:
         if results and f".analyses.{area}" in type(results[0]).__module__:
             return import_module(f"cbdtw_core.figures.{area}").plot(result)
     if isinstance(result, Alignment):
-        return matrix_figure(result)
+        return alignment_figure(result)
     if len(results) in (1, 2) and all(isinstance(each, Segmentation) for each in results):
         return segments_figure(results)
+    if len(results) in (1, 2) and all(isinstance(each, Series) for each in results):
+        return series_figure(results)
     if results and all(isinstance(each, Retrieval) for each in results):
         return recall_precision_figure(results)
     raise InputError(

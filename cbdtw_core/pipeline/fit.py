@@ -46,7 +46,7 @@ class Fit:
     Attributes:
         pieces: prepares and cuts any series.
         description: turns pieces into items.
-        examples: the `example_series` as described, or nothing where the description needed none.
+        examples: the `example_series` as described, or nothing where the description needed none or has yet to learn.
         base: for a fit that was taught, the one before it saw any label.
     """
 
@@ -76,15 +76,28 @@ class Fit:
         if kind.needs_examples and not examples:
             (examples,) = pieces.batches(example_series(pieces.stored), progress)
         description = kind(examples, stages.describing(pieces.settings, pieces.preparation))
-        items = description.examples() or _items(description, examples, len(pieces.stored))
-        return cls(pieces, description, Described(items, _remarks(examples)))
+        fit = cls(pieces, description, Described([], _remarks(examples)))
+        if not fit.is_to_learn:
+            fit.examples.items.extend(
+                description.examples() or _items(description, examples, len(pieces.stored))
+            )
+        return fit
 
     def taught(self, labels: Sequence[str | None]) -> "Fit":
         """The fit that these labels for the stored series give, under a measure that learns."""
         base = self.base or self
-        description = base.description.taught([labels[position] for position in evenly(len(labels), BATCH)])
-        examples = base.examples._replace(items=description.examples())
-        return replace(self, description=description, examples=examples, base=base)
+        known = [labels[position] for position in evenly(len(labels), BATCH)]
+        return replace(self._with(base.description.taught(known)), base=base)
+
+    def alone(self) -> "Fit":
+        """The fit without whatever places a series among the stored ones, and so hides how odd it is."""
+        description = self.description.alone()
+        return self if description is self.description else self._with(description)
+
+    def _with(self, description: Description[Any]) -> "Fit":
+        return replace(
+            self, description=description, examples=self.examples._replace(items=description.examples())
+        )
 
     def hiding(self, folds: Iterable[int]) -> "Fit":
         """The fit that is taught every stored label but those in these folds."""

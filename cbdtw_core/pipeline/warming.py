@@ -8,7 +8,10 @@ from cbdtw_core.pipeline.fit import Fit
 from cbdtw_core.pipeline.pieces import Pieces
 from cbdtw_core.pipeline.segment import SEGMENTERS
 
-_SERIES = [Series(values) for values in np.random.default_rng(0).normal(size=(8, 40, 3))]
+_SERIES = [
+    Series(values, label=str(k % 2))
+    for k, values in enumerate(np.random.default_rng(0).normal(size=(12, 40, 3)))
+]
 _SETTINGS = Settings(measure="cbdtw")
 
 
@@ -21,5 +24,7 @@ def everything() -> None:
     fit = Fit.of(_SERIES, _SETTINGS)
     stack = fit.stack(_SERIES)
     fit.distances(stack, stack)
+    Fit.of(_SERIES, Settings(learn=True))
+    Pieces(_SERIES[:1], _SETTINGS.but(cost="q", segments=2)).segment(_SERIES[0])
     for segmenter in SEGMENTERS:
         Pieces(_SERIES[:1], _SETTINGS.but(segmenter=segmenter, segments=2)).segment(_SERIES[0])

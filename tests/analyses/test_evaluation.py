@@ -112,13 +112,6 @@ def test_populations_split_the_matrix_by_class(motions):
     assert_allclose(np.sort(groups.same), np.sort(matrix[same & (matrix > 0)]))
 
 
-def test_the_odd_one_joins_the_tree_last():
-    signatures = cb.load_sample("signatures")
-    clustering = context.cluster(cb.Index([signatures[0], signatures[40], signatures[1], signatures[2]]))
-    assert clustering.members[0] is signatures[40]
-    assert clustering.heights[-1, 1] == pytest.approx(clustering.distances[0, 1:].mean())
-
-
 @pytest.mark.parametrize(
     ("file", "scaling", "expected"),
     [

@@ -6,10 +6,8 @@ import numpy as np
 
 from cbdtw_core.analyses.retrieval.index import Index
 from cbdtw_core.base.arrays import Floats, evenly
-from cbdtw_core.data.series import Series
 
 QUERIES = 64
-MAP_SIDE = 1500
 
 
 class Populations(NamedTuple):
@@ -31,39 +29,3 @@ def populations(index: Index) -> Populations:
     distances = index.distances([index.data[query] for query in queries])[:, known]
     same = labels[queries, None] == labels[known]
     return Populations(distances[same & (queries[:, None] != known)], distances[~same])
-
-
-class Clustering(NamedTuple):
-    """Series in the order of their dendrogram, the distances in that order, and each link's four corners.
-
-    `places` counts series from 0 and `heights` is in the distance's units.
-    """
-
-    members: tuple[Series, ...]
-    distances: Floats
-    places: Floats
-    heights: Floats
-
-
-def cluster(index: Index) -> Clustering:
-    """Average-linkage clustering, which needs no labels. A large collection is thinned evenly first."""
-    from scipy.cluster.hierarchy import leaves_list, linkage
-    from scipy.spatial.distance import squareform
-
-    members = [index.data[position] for position in evenly(len(index), MAP_SIDE)]
-    stack = index.fit.stack(members)
-    distances = index.fit.distances(stack, stack)
-    merges = linkage(squareform((distances + distances.T) / 2, checks=False), "average")
-    order = leaves_list(merges)
-    # scipy's own dendrogram recurses, which a long chain of merges would overflow.
-    places, heights = list(np.argsort(order).astype(float)), [0.0] * len(order) + list(merges[:, 2])
-    children = merges[:, :2].astype(int)
-    for left, right in children:
-        places.append((places[left] + places[right]) / 2)
-    corners = np.take(heights, children)
-    return Clustering(
-        tuple(members[position] for position in order),
-        distances[np.ix_(order, order)],
-        np.take(places, children).repeat(2, axis=1),
-        np.column_stack([corners[:, 0], merges[:, 2], merges[:, 2], corners[:, 1]]),
-    )

@@ -21,6 +21,8 @@ def run(options: Namespace) -> None:
     details = {
         "path": result.path.tolist(),
         "bounds": [each.bounds.tolist() for each in result.segmentations],
+        "rows": [each.given.tolist() for each in result.segmentations],
+        "times": [each.times.astype(str).tolist() for each in result.segmentations if each.series.is_timed],
     }
     lines = [
         f"{title(result.settings)} distance between {a.name} and {b.name}: {result.distance:.6g}",

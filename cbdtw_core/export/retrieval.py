@@ -1,4 +1,4 @@
-"""One HTML file that holds a result's figures and tables, and opens offline."""
+"""The report of a comparison of measures."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,0 +1,109 @@
+"""What each measure finds for one query, and the queries that it gets wrong."""
+
+import streamlit as st
+
+from cbdtw_core.analyses.retrieval import Retrieval
+from cbdtw_core.analyses.retrieval.scores import NEIGHBOURS
+from cbdtw_core.base.settings import Settings
+from cbdtw_core.data.series import Series
+from cbdtw_core.export import tables
+from cbdtw_core.figures.base import BAD, GOOD, GREY, A
+from cbdtw_core.figures.collection import thumbnail
+from cbdtw_core.pipeline.measures import title
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.state.picks import COLLECTION
+from cbdtw_core.ui.state.workspace import Workspace
+from cbdtw_core.ui.views.retrieval.comparison import Comparison, which
+from cbdtw_core.ui.widgets import controls, show, sources, work
+
+
+def neighbours(workspace: Workspace, comparison: Comparison) -> None:
+    source = workspace.source(COLLECTION)
+    members = source.members
+    name = st.selectbox(
+        "Query",
+        list(members),
+        format_func=lambda name: sources.title(members[name], name),
+        width=320,
+        help="The series whose neighbours are wanted.",
+        **controls.view("query", source.pair[0].member or next(iter(members)), members, until="picks"),
+    )
+    st.caption(
+        "The query in blue, then its nearest series under each measure: green is the query's class and red "
+        "another. Grey ones, such as forgeries, have no class and are not scored. Press a name to see why it was chosen."
+    )
+    with st.container(key="nearest"):
+        for measure, settings in comparison.measures.items():
+            with show.errors():
+                _row(workspace, measure, settings, members[name], comparison)
+
+
+def _row(
+    workspace: Workspace, measure: str, settings: Settings, query: Series, comparison: Comparison
+) -> None:
+    index, result = (
+        work.index(workspace, settings, f"Searching by {measure}"),
+        comparison.results.get(measure),
+    )
+    if comparison.is_folded and result is not None and query in result.queries:
+        # The very ranking that was scored, by a model that never saw the query's label.
+        found = list(result.neighbours[result.queries.index(query)])
+    else:
+        key = ("nearest", workspace.collection, settings, query)
+        nearest = work.needed(
+            workspace, key, f"Ranking by {measure}", lambda _: index.nearest(query, NEIGHBOURS + 1)
+        )
+        found = [each.series for each in nearest if each.series is not query][:NEIGHBOURS]
+    heading, *places = st.columns(NEIGHBOURS + 1)
+    prepare = index.fit.pieces.preparation
+    heading.image(thumbnail(prepare(query), A))
+    heading.markdown(f"**{title(index.settings)}**")
+    for rank, (place, series) in enumerate(zip(places, found, strict=False)):
+        colour, icon = (GOOD, "check") if series.label == query.label else (BAD, "close")
+        if None in (query.label, series.label):
+            colour, icon = GREY, "remove"
+        place.image(thumbnail(prepare(series), colour))
+        if place.button(
+            show.literal(sources.title(series)),
+            f"neighbour {measure} {rank}",
+            "Open this pair on the Alignment page.",
+            icon=f":material/{icon}:",
+            type="tertiary",
+            wrap=True,
+        ):
+            navigation.open_pair(query, series, settings)
+
+
+def classes(comparison: Comparison) -> None:
+    measure = which(list(comparison.measures))
+    if (result := comparison.results.get(measure)) is None:
+        st.markdown("This fills in once the measure has been scored.")
+        return
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        show.table(tables.classes_table(result), "classes")
+        st.caption(
+            "Worst class first. It is most confused with the commonest class among its wrong nearest neighbours."
+        )
+    with right:
+        _failures(result, comparison.measures[measure])
+
+
+def _failures(result: Retrieval, settings: Settings) -> None:
+    if not (failures := result.failures):
+        st.markdown("Every query's nearest neighbour is of its own class.")
+        return
+    st.markdown(f"**{len(failures):,} of {len(result.queries):,} queries** found another class first.")
+    rows = [{"Query": sources.title(query), "Nearest": sources.title(found)} for query, found in failures]
+    st.dataframe(rows, hide_index=True, height=min(38 + 35 * len(rows), 250))
+    show.download("Failures (CSV)", lambda: tables.table_csv(rows), "failures.csv", type="tertiary")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox(
+            "Failed query",
+            range(len(failures)),
+            format_func=lambda k: sources.title(failures[k][0]),
+            help="One of those in the table.",
+            **controls.view("failure", 0, range(len(failures)), until="settings"),
+        )
+        if st.button("Open the pair", help="See on the Alignment page why it was misled."):
+            navigation.open_pair(*failures[chosen], settings)
