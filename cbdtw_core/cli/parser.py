@@ -34,7 +34,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     main = _Parser(
         prog="cbdtw",
         description="Correlation Based Dynamic Time Warping. With no command, it starts the app and passes "
-        "Streamlit's flags on, as in: cbdtw --server.port 8600",
+        "Streamlit's flags on, as in: cbdtw --server.port 8600. To let a room in: cbdtw --class",
     )
     main.add_argument("--version", action="version", version=f"cbdtw {__version__}")
     commands = main.add_subparsers(required=True, metavar="COMMAND")

@@ -21,6 +21,8 @@ from cbdtw_core.pipeline.warp.rules import NO_WINDOW, Rule, allowed
 # About a tenth of a second: short enough to cancel and to share out, long enough to be worth sending.
 _TILE_OPERATIONS = 3e9
 _LARGEST_SIDE = 512
+# Below this, a call for each pair costs more than idle lanes do.
+_WORTH_A_CALL = 5e5
 
 
 class Stack(NamedTuple):
@@ -133,7 +135,10 @@ def _compute(tile: _Tile) -> Floats:
     heights, widths = np.diff(a.starts), np.diff(b.starts)
     longest, features = int(widths.max()), a.rows.shape[1]
     block = np.zeros((len(heights), len(widths)))
-    if 4 * len(widths) <= LANES or 8 * LANES * longest * features > limits.MAX_WORKING_BYTES // (4 * THREADS):
+    is_heavy = operations(heights.max(), longest, features, tile.rule) > _WORTH_A_CALL
+    if (
+        4 * len(widths) <= LANES and is_heavy
+    ) or 8 * LANES * longest * features > limits.MAX_WORKING_BYTES // (4 * THREADS):
         # Too few series to fill the lanes, or too long to hold side by side.
         for i, j in np.ndindex(block.shape):
             if j >= i or not tile.upper_half:
@@ -155,7 +160,7 @@ def _compute(tile: _Tile) -> Floats:
             _warp(tile.local, tile.rule, a, b, task, packed, wholes, *room, block)
     if tile.ceiling == np.inf and np.isinf(block).any():
         i, j = np.argwhere(np.isinf(block))[0].tolist()
-        raise tile.rule.no_path(heights[i], widths[j])
+        raise tile.rule.no_path(int(heights[i]), int(widths[j]))
     # Rounding may differ between (a, b) and (b, a); a symmetric matrix takes one of them.
     if tile.upper_half:
         square = block[:, : len(block)]

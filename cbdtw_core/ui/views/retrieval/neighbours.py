@@ -30,7 +30,8 @@ def neighbours(workspace: Workspace, comparison: Comparison) -> None:
     )
     st.caption(
         "The query in blue, then its nearest series under each measure: green is the query's class and red "
-        "another. Grey ones, such as forgeries, have no class and are not scored. Press a name to see why it was chosen."
+        "another. Grey ones, such as forgeries, have no class and are not scored. "
+        "Press a name to see why it was chosen."
     )
     with st.container(key="nearest"):
         for measure, settings in comparison.measures.items():
@@ -106,4 +107,5 @@ def _failures(result: Retrieval, settings: Settings) -> None:
             **controls.view("failure", 0, range(len(failures)), until="settings"),
         )
         if st.button("Open the pair", help="See on the Alignment page why it was misled."):
-            navigation.open_pair(*failures[chosen], settings)
+            query, found = failures[chosen]
+            navigation.open_pair(query, found, settings)
