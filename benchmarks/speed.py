@@ -31,28 +31,29 @@ class Residual(ruptures.base.BaseCost):
         return np.linalg.eigvalsh(centred.T @ centred)[:-2].sum()
 
 
-def row(work: str, peer: str, theirs: float, ours: float, target: int) -> dict[str, Any]:
+def row(work: str, peer: str, theirs: float, ours: float) -> dict[str, Any]:
     times = {"Its time": duration(theirs), "Ours": duration(ours)}
-    return (
-        {"Work": work, "Beside": peer} | times | {"Ratio": f"{theirs / ours:,.1f}×", "Target": f"{target}×"}
-    )
+    return {"Work": work, "Beside": peer} | times | {"Ratio": f"{theirs / ours:,.1f}×"}
 
 
-def all_pairs(name: str, arrays: list[Floats], others: dict[str, tuple[Callable[[], object], int]]) -> Rows:
+def all_pairs(name: str, arrays: list[Floats], others: dict[str, Callable[[], object]]) -> Rows:
     theirs, expected = timed(lambda: dtw_ndim.distance_matrix_fast(arrays, parallel=True))
-    for measure, (work, target) in others.items():
-        yield row(f"{measure}, all pairs, {name}", "dtaidistance", theirs, timed(work)[0], target)
+    for measure, work in others.items():
+        yield row(f"{measure}, all pairs, {name}", "dtaidistance", theirs, timed(work)[0])
     ours, found = timed(lambda: cb.pairwise(arrays, DTW))
     assert_allclose(found, expected**2, rtol=1e-9)
-    yield row(f"DTW, all pairs, {name}", "dtaidistance", theirs, ours, 10)
+    yield row(f"DTW, all pairs, {name}", "dtaidistance", theirs, ours)
 
 
 def rows() -> Rows:
     svc, auslan = ([series.values.copy() for series in data(name)] for name in ("SVC2004", "AUSLAN"))
     plus = partial(cb.pairwise, data("SVC2004"), cb.Settings(measure="cbdtw+"))
-    yield from all_pairs("SVC2004", svc, {"CbDTW": (partial(cb.pairwise, svc), 100), "CbDTW+": (plus, 30)})
-    yield from all_pairs("AUSLAN", auslan, {"CbDTW": (partial(cb.pairwise, auslan), 25)})
-    for channels in (1, 3, 64):
+    yield from all_pairs("SVC2004", svc, {"CbDTW": partial(cb.pairwise, svc), "CbDTW+": plus})
+    yield from all_pairs("AUSLAN", auslan, {"CbDTW": partial(cb.pairwise, auslan)})
+    yield from all_pairs(
+        "400 walks of 60–140 × 9", [walk(seed, 60 + seed * 37 % 81, 9) for seed in range(400)], {}
+    )
+    for channels in (1, 64):
         arrays = [walk(seed, 50 + seed * 37 % 250, channels) for seed in range(120 if channels > 9 else 250)]
         yield from all_pairs(f"{len(arrays)} walks of 50–300 × {channels}", arrays, {})
 
@@ -62,7 +63,7 @@ def rows() -> Rows:
         timed(lambda: cb.distance(a, b, DTW)),
     )
     assert_allclose(found, expected**2)
-    yield row("DTW, one pair of 3,000 × 5", "dtaidistance", theirs, ours, 2)
+    yield row("DTW, one pair of 3,000 × 5", "dtaidistance", theirs, ours)
 
     for segmenter, search, shapes in (
         ("optimal", ruptures.Dynp, [(300, 5)]),
@@ -85,5 +86,4 @@ def segmentation(segmenter: str, search: Any, values: Floats) -> dict[str, Any]:
         f"ruptures {search.__name__}",
         theirs,
         ours,
-        20,
     )
