@@ -158,8 +158,8 @@ def test_the_nearest_few_are_exact_though_many_pairs_are_never_finished(fields):
         assert [(each.position, each.distance) for each in index.nearest(query, k)] == [
             (position, pytest.approx(row[position])) for position in row.argsort(stable=True)[:k]
         ]
-    stacks = fit.stack([cb.Series(query)]), fit.stack(index.data)
-    assert np.isinf(pruning.nearest(*stacks, fit.description.local, fit.rule, 2)).mean() > 0.3
+    search = pruning.Pruned(fit.stack(index.data), fit.description.local, fit.rule)
+    assert np.isinf(search(fit.stack([cb.Series(query)]), 2)).mean() > 0.3
 
 
 def test_tiles_run_on_any_executor():

@@ -21,8 +21,8 @@ from cbdtw_core.pipeline.alignment import Alignment
 from cbdtw_core.pipeline.fit import Fit
 from cbdtw_core.pipeline.measures import for_job
 from cbdtw_core.pipeline.segment import Segmentation
-from cbdtw_core.pipeline.warp import pruning
 from cbdtw_core.pipeline.warp.batch import Stack
+from cbdtw_core.pipeline.warp.pruning import Pruned
 
 
 class Neighbour(NamedTuple):
@@ -57,6 +57,10 @@ class Index:
         described = self.fit.describe_stored(progress)
         self._stack, self.notes = Stack.of(described.items), self.data.notes + self.fit.notes(described)
 
+    @cached_property
+    def _pruned(self) -> Pruned:
+        return Pruned(self._stack, self.fit.description.local, self.fit.rule)
+
     def __len__(self) -> int:
         return len(self.data)
 
@@ -68,7 +72,7 @@ class Index:
         self, queries: Iterable[SeriesLike], *, progress: Progress = quietly, executor: Executor | None = None
     ) -> Floats:
         """Q × N: the distance from each query to each stored series."""
-        members = as_dataset(queries)
+        members = as_dataset(queries, channels=self._width)
         limits.check_matrix(len(members), len(self), "Pass the queries in several parts.")
         places = np.array(
             [self.fit.positions.get(each, -1) if self.fit.has_learned else -1 for each in members]
@@ -106,11 +110,11 @@ class Index:
         """The k stored series nearest to the query, nearest first."""
         if not isinstance(k, Integral) or k < 1:
             raise InputError(f"k is {k!r}. Ask for a whole number of neighbours, at least one.")
-        fit, series = self.fit, as_series(query, "the query")
+        fit, series = self.fit, self._series(query, "the query")
         if fit.measure.pairing != "warp" or (fit.has_learned and series in fit.positions):
             (row,) = self.distances([series])
         else:
-            row = pruning.nearest(fit.stack([series]), self._stack, fit.description.local, fit.rule, int(k))
+            row = self._pruned(fit.stack([series]), int(k))
         return [
             Neighbour(at, float(row[at]), self.data[at]) for at in np.argsort(row, kind="stable")[:k].tolist()
         ]
@@ -121,7 +125,7 @@ class Index:
         CbDTW+ has a score made for verification. For any other measure it is the mean distance to the
         references over their mean distance to each other.
         """
-        questioned = as_series(series, "the query")
+        questioned = self._series(series, "the query")
         if self.fit.measure.verifies:
             return self._verifier(questioned)
         limits.check_references(len(self))
@@ -138,11 +142,19 @@ class Index:
 
     def segment(self, series: SeriesLike) -> Segmentation:
         """Segment a series under the collection's fit."""
-        return self.fit.pieces.segment(as_series(series))
+        return self.fit.pieces.segment(self._series(series, "series"))
 
     def align(self, a: SeriesLike, b: SeriesLike) -> Alignment:
         """Align two series under the collection's fit: the distance is the one in its matrix."""
-        return self.fit.align(as_series(a, "A"), as_series(b, "B"))
+        return self.fit.align(self._series(a, "A"), self._series(b, "B"))
+
+    @property
+    def _width(self) -> int:
+        return len(self.data[0].channels)
+
+    def _series(self, given: SeriesLike, name: str) -> Series:
+        """The stored series' count of channels tells which way round an array is."""
+        return as_series(given, name, channels=self._width)
 
 
 def check_pairwise(count: int) -> None:

@@ -50,7 +50,9 @@ class Stack(NamedTuple):
         return Stack(rows, starts - starts[0], self.whole[start : stop + ROWS], self.order[start:stop])
 
     def take(self, members: Ints) -> "Stack":
-        """A stack of only these, which rise, and are its original list."""
+        """A stack of only these, which rise, and are its original list. A run of them is not copied."""
+        if members[-1] - members[0] == len(members) - 1:
+            return self.part(members[0], members[-1] + 1)._replace(order=np.arange(len(members)))
         lengths = self.starts[members + 1] - self.starts[members]
         starts = np.concatenate([[0], np.cumsum(lengths)])
         rows = np.arange(starts[-1] + ROWS)

@@ -7,27 +7,41 @@ from cbdtw_core.pipeline.warp.batch import Stack, distances
 from cbdtw_core.pipeline.warp.local import Local
 from cbdtw_core.pipeline.warp.rules import Rule
 
-# Rounds grow by this factor from this size: early ones lower the ceiling, and late ones are few.
-_FIRST_ROUND, _GROWTH = 128, 4
-_ROUNDING = 1 + 1e-9
+# Rounds grow: early ones lower the ceiling, and late ones are few.
+_FIRST_ROUND, _GROWTH, _LARGEST_ROUND = 128, 4, 4096
+_ROUNDING = 1e-9
 
 
-def nearest(query: Stack, stored: Stack, local: Local, rule: Rule, k: int) -> Floats:
-    """The one query's distance to each stored series. Those past the k-th least may be infinite instead."""
-    count = len(stored.order)
-    if not rule.is_symmetric or count <= _GROWTH * max(k, _FIRST_ROUND):
-        return distances(query, stored, local, rule)[0]
-    # The whole series' term is in every cell, and a path has a cell for each item of the longer series.
-    gaps = stored.whole[:count] - query.whole[0]
-    lengths, length = np.diff(stored.starts), query.starts[1]
-    bounds = np.sqrt(np.einsum("ij,ij->i", gaps, gaps)) * np.maximum(lengths, length)
-    waiting = np.argsort(bounds if bounds.any() else np.abs(lengths - length))
-    found, ceiling, size = np.full(count, np.inf), np.inf, max(k, _FIRST_ROUND)
-    while len(waiting):
-        turn = np.sort(waiting[:size])
-        found[turn] = distances(query, stored.take(turn), local, rule, ceiling=ceiling)[0]
-        ceiling = float(np.partition(found, k - 1)[k - 1]) * _ROUNDING
-        waiting, size = waiting[size:][bounds[waiting[size:]] <= ceiling], _GROWTH * size
-    row = np.empty(count)
-    row[stored.order] = found
-    return row
+class Pruned:
+    """Searches one stack, many times."""
+
+    def __init__(self, stored: Stack, local: Local, rule: Rule) -> None:
+        self._stored, self._local, self._rule = stored, local, rule
+        self._wholes, self._lengths = stored.whole[: len(stored.order)], np.diff(stored.starts)
+        self._squares = np.einsum("ij,ij->i", self._wholes, self._wholes)
+
+    def __call__(self, query: Stack, k: int) -> Floats:
+        """The one query's distance to each stored series. Those past the k-th least may be infinite instead."""
+        stored, count = self._stored, len(self._lengths)
+        if not self._rule.is_symmetric or count <= _GROWTH * max(k, _FIRST_ROUND):
+            return distances(query, stored, self._local, self._rule)[0]
+        bounds = self._bounds(query)
+        waiting, found = np.argsort(bounds, stable=True), np.full(count, np.inf)
+        ceiling, size = np.inf, max(k, _FIRST_ROUND)
+        while len(waiting):
+            turn = np.sort(waiting[:size])
+            found[turn] = distances(query, stored.take(turn), self._local, self._rule, ceiling=ceiling)[0]
+            ceiling = float(np.partition(found, k - 1)[k - 1]) * (1 + _ROUNDING)
+            waiting, size = (
+                waiting[size:][bounds[waiting[size:]] <= ceiling],
+                min(_GROWTH * size, _LARGEST_ROUND),
+            )
+        row = np.empty(count)
+        row[stored.order] = found
+        return row
+
+    def _bounds(self, query: Stack) -> Floats:
+        """The whole series' term is in every cell, and a path has a cell for each item of the longer series."""
+        whole = query.whole[0]
+        squares = (self._squares + whole @ whole) * (1 - _ROUNDING) - 2 * (self._wholes @ whole)
+        return np.sqrt(squares.clip(0)) * np.maximum(self._lengths, query.starts[1])
