@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from cbdtw_core.export.report import pair_report
 
 import cbdtw_core as cb
 from benchmarks.common import FILES, Rows, data, duration, path, timed
+from cbdtw_core.export.pair import alignment_report
 from cbdtw_core.figures import alignment, planes, segments
 from tests.naive import walk
 
@@ -72,7 +72,7 @@ def rows() -> Rows:
         "before and after": alignment.warped_figure,
     }.items():
         yield times(f"Figure: {work}", aligned, lambda each, draw=draw: draw(each).to_json())
-    yield times("HTML report", aligned, lambda each: pair_report(each, {"CbDTW": each.distance}, ""))
+    yield times("HTML report", aligned, lambda each: alignment_report(each, {"CbDTW": each.distance}, "", (), None))
     with TemporaryDirectory() as folder:
         saved = {name: [Path(folder, f"{k}{side}.csv") for side in "ab"] for k, name in enumerate(pairs)}
         for name, pair in pairs.items():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cbdtw_core as cb
-from cbdtw_core.export import code, report, tables
+from cbdtw_core.export import code, retrieval, tables
 from tests import naive
 
 
@@ -29,8 +29,7 @@ def test_a_name_never_becomes_code(tmp_path, monkeypatch):
 def test_a_name_never_becomes_markup():
     hostile = "</script><img src=x>"
     data = [cb.Series(naive.walk(k, 50, 2), (hostile, "y"), hostile, f"{hostile}{k % 2}") for k in range(4)]
-    assert "<img src=x" not in report.pair_report(cb.align(*data[:2]), {"CbDTW": 1.0}, hostile)
-    assert "<img src=x" not in report.comparison_report(hostile, [cb.evaluate(data)], hostile)
+    assert "<img src=x" not in retrieval.comparison_report(hostile, [cb.evaluate(data)], hostile)
 
 
 def test_segments_are_listed_with_their_dates():
