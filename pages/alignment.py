@@ -25,12 +25,13 @@ with st.container(border=True, key="controls"):
 
 alignment = views.aligned(workspace)
 
-numbers, notes = st.columns([5, 4], vertical_alignment="center")
+numbers, remarks = st.columns([5, 4], vertical_alignment="center")
 views.pictures(workspace, alignment)
 with numbers:
     distances = views.distances(workspace, alignment)
-with notes:
-    views.remarks(workspace, alignment)
+with remarks:
+    views.remarks(workspace)
+show.notes(alignment.notes)
 show.tabs(
     {
         "Cell by cell": lambda: cells.stepping(workspace, alignment),

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 _BREAKS_NAMED = 3
 _BREAK = "Nothing is computed across"
-ROLES = ("channel", "time", "id", "label", "pen", "ignore")
-"""What a table's column can be taken for. "pen" is the pen state: 0 where the pen is lifted."""
 
 
 @dataclass(frozen=True)

@@ -200,7 +200,7 @@ def joined_figure(
         traces.append(drawn.trace(SIDES[side], bottoms[side], xaxis=f"x{side + 2}", meta=STILL))
     a, b = alignment.prepared
     is_shared = (upper.range, upper.layout()) == (lower.range, lower.layout())
-    over = {"overlaying": "x", "showgrid": False}
+    over = {"overlaying": "x", "tickmode": "auto", "showgrid": False}
     return figure(
         traces,
         height,

@@ -18,7 +18,9 @@ RECALL_PRECISION = (
     "that a given share of them (recall) is found: higher is better."
 )
 WARPED = "After warping, matched stretches lie on top of each other."
-CUT_INK = "Each dot is a cut. The green crosses are each segment's principal axes, as they lie on the page."
+CUT_INK = (
+    "Each dot is a cut. The coloured crosses are each segment's principal axes, as they lie on the page."
+)
 SEGMENTS = "Darker and lighter bands are the segments."
 AXES = "A column for each segment: channels of one colour rise and fall together along that axis."
 PLANE = "The segment's samples about their mean, with its principal axes and the plane that they span."

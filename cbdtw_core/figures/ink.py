@@ -11,7 +11,6 @@ from cbdtw_core.data.pens import POSITION
 from cbdtw_core.data.series import Series
 from cbdtw_core.figures.base import (
     CYCLE,
-    GOOD,
     GREY,
     HIDDEN,
     HIGHLIGHT,
@@ -112,17 +111,15 @@ def cuts_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | None 
             traces.append(
                 line(*ink.path(stretches[chosen[1], None]), faded(HIGHLIGHT, 0.55), 15, meta="chosen")
             )
-        traces += [
-            line(*ink.path(stretches[turn::2]), faded(SIDES[side], 1 - 0.6 * turn), 3) for turn in (0, 1)
-        ]
-        for arms, width in zip(_arms(each, ink), (2, 1.2), strict=False):
-            traces.append(line(*(broken(ends) for ends in arms), GOOD, width, meta=f"axes {side}"))
+        traces += [line(*ink.path(stretches[turn::2]), faded(GREY, 0.75 - 0.4 * turn), 3) for turn in (0, 1)]
+        for arms, width in zip(_arms(each, ink), (2.2, 1.2), strict=False):
+            traces.append(line(*(broken(ends) for ends in arms), SIDES[side], width, meta=f"axes {side}"))
         hover: Trace = {
             "customdata": [[k + 1, each.series.when(start)] for k, start in enumerate(each.given[:-1])],
             "hovertemplate": "Segment %{customdata[0]}, from %{customdata[1]}<extra></extra>",
         }
-        traces.append(dots(*ink.at(each.edges[:-1]), SIDES[side], 7, meta=f"cuts {side}", **hover))
-    return _page(traces, [each.series for each in members])
+        traces.append(dots(*ink.at(each.edges[:-1]), GREY, 7, meta=f"cuts {side}", **hover))
+    return _page(traces, [each.series for each in members]).update_layout(height=270)
 
 
 def segment_at(members: Sequence[Segmentation], x: float, y: float) -> tuple[int, int]:

@@ -61,8 +61,7 @@ def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | N
         traces += [
             bars
             | {
-                "y0": 0.5,
-                "dy": 0,
+                "y": [0.5] * len(each),
                 "width": 1,
                 "marker": shades,
                 "hoverinfo": "skip",
@@ -70,7 +69,7 @@ def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | N
             },
             bars
             | numbers
-            | {"y0": _LOW / 2, "dy": 0, "width": -_LOW, "marker": {"color": CLEAR, "line": {"width": 0}}},
+            | {"y": [_LOW / 2] * len(each), "width": -_LOW, "marker": {"color": CLEAR, "line": {"width": 0}}},
             drawn.trace(SIDES[side], meta=STILL, **on),
         ]
         if chosen is not None and chosen[0] == side and chosen[1] < len(each):

@@ -34,12 +34,11 @@ class Lanes(NamedTuple):
     time: TimeAxis
 
     def trace(self, colour: str, bottom: float = 0.0, **options: Any) -> Trace:
-        hover: Trace = {
-            "customdata": self.values,
-            "hovertemplate": f"{self.time.hover}: %{{customdata:{d3_format(self.values)}}}<extra></extra>",
-        }
+        hover = self.time.hovering(self.samples, f"%{{customdata:{d3_format(self.values)}}}")
         heights = (bottom + self.heights).astype(np.float32)
-        return line(self.time.at(self.samples), heights, colour, 1.6, **hover | options)
+        return line(
+            self.time.at(self.samples), heights, colour, 1.6, customdata=self.values, **hover | options
+        )
 
 
 def shown_channels(members: Sequence[Prepared], most: int = MOST_LANES) -> list[int]:
@@ -110,7 +109,13 @@ def overlaid(
     if rest and (rest[0].range, rest[0].layout()) != (first.range, first.layout()):
         traces[1]["xaxis"] = second
         layout["xaxis"]["tickfont"] = {"color": SIDES[0]}
-        style = {"overlaying": "x", "side": "top", "showgrid": False, "tickfont": {"color": SIDES[1]}}
+        style = {
+            "overlaying": "x",
+            "tickmode": "auto",
+            "side": "top",
+            "showgrid": False,
+            "tickfont": {"color": SIDES[1]},
+        }
         layout[f"xaxis{second[1:]}"] = axes[1].layout(range=axes[1].range, **style) | {"title": {"text": ""}}
     return traces, layout
 

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.numbers import numbers
 from cbdtw_core.data.series import Series
 from cbdtw_core.data.time import UNITS, as_dates, date_precision, duration_text, zone_name
 from cbdtw_core.figures.base import axis, escaped, label
 
 _WIDEST_GAP = 0.05
-"""On a calendar, a break is drawn no wider than this share of the time that was recorded."""
+"""A long break is folded down to this share of the time that was recorded, so that the samples have room."""
 _MOST_UNEQUAL = 5
 _MOST_FOLDS, _MOST_LABELS = 100, 3
 _DATE_FORMATS = {
@@ -28,12 +29,12 @@ class TimeAxis:
 
     Attributes:
         title: what the axis is called.
-        hover: the part of a hovertemplate that says when a point is.
+        hover: the part of a hovertemplate that says when a point is, where its x tells.
         span: how much its `range` covers.
     """
 
     def __init__(self, series: Series) -> None:
-        self._series, self._dated = series, False
+        self._series, self._dated, self._folded = series, False, False
         self._clock = np.arange(len(series), dtype=float)
         self.title, self.hover, self.span = "Sample", "sample %{x:.0f}", len(series) - 1.0
         if series.time is None:
@@ -51,6 +52,17 @@ class TimeAxis:
             self.hover = f"%{{x|{_DATE_FORMATS[date_precision(series.times_at(np.arange(20)))]}}}"
         elif series.is_timed:
             self.title, self.hover = f"Time ({unit})" if unit else "Time", f"%{{x:.12~g}} {unit}".strip()
+        # Plotly folds only a calendar. Other times are folded here, once their breaks would take half the room.
+        if not self._dated and not series.is_pen and np.diff(self._folds()).sum() > self.span / 2:
+            self._clock, self.hover, self._folded = self._less_folds(clock), "", True
+            self.span = float(np.ptp(self._clock))
+
+    def hovering(self, positions: Floats, rest: str) -> dict[str, Any]:
+        """The options of a trace through these positions, whose hover label says when, and then the `rest`."""
+        if not self._folded:
+            return {"hovertemplate": f"{self.hover}: {rest}<extra></extra>"}
+        times = self._series.times_at(np.nan_to_num(positions)).astype(str).tolist()
+        return {"text": times, "hovertemplate": f"%{{text}} {self._series.time_unit}: {rest}<extra></extra>"}
 
     def numbers(self, positions: ArrayLike) -> Floats:
         """`at`, with dates as seconds since 1970. What lies within a break goes to its end."""
@@ -83,10 +95,10 @@ class TimeAxis:
 
     def shares(self, positions: ArrayLike) -> Floats:
         """How far along the axis' whole `span` these positions are drawn, from 0 to 1."""
-        numbers, (starts, stops) = self.numbers(positions), self._folds().T
-        folded = np.append(0, np.cumsum(stops - starts))
-        drawn = numbers - self._clock[0] - folded[np.searchsorted(stops, numbers)]
-        return drawn / (self.span - folded[-1])
+        places, ends = self.numbers(positions), self._clock[0] + np.array([0, self.span])
+        if self._dated:
+            places, ends = self._less_folds(places), self._less_folds(ends)
+        return (places - ends[0]) / np.ptp(ends)
 
     def bars(self, edges: Floats) -> dict[str, Any]:
         """The `base` and `x` of horizontal bars from each edge to the next."""
@@ -97,7 +109,10 @@ class TimeAxis:
         }
 
     def layout(self, **options: Any) -> dict[str, Any]:
-        """The axis. On a calendar, most of each long break is folded away, so that the samples have room."""
+        if self._folded:
+            marks = np.unique(np.ceil(self.positions(self._clock[0] + self.span * np.linspace(0, 1, 6))))
+            options |= {"tickmode": "array", "tickvals": self.at(marks).tolist()}
+            options["ticktext"] = numbers(self._series.times_at(marks))
         if not self._dated:
             return axis(self.title, **{"exponentformat": "none"} | options)
         folds = [{"bounds": bounds} for bounds in self._shown(self._folds()).astype(str).tolist()]
@@ -118,20 +133,23 @@ class TimeAxis:
                 x,
                 y,
                 f"break: {duration_text(abs(length), series.time_unit)}",
-                **{"yanchor": "bottom"} | options,
+                **{"yanchor": "bottom", "xanchor": "center"} | options,
             )
             for x, length in zip(places, lengths, strict=False)
         ]
 
     def _folds(self) -> Floats:
         """Rows of (from, to), in order."""
-        breaks = self._series.breaks if self._dated else self._series.breaks[:0]
+        breaks = self._series.breaks
         before, after = self._clock[breaks - 1], self._clock[breaks]
         half = _WIDEST_GAP / 2 * (np.ptp(self._clock) - np.sum(after - before)) / max(len(breaks) / 4, 1)
         long = after - before > 4 * half
-        return np.column_stack([before + half, after - half])[
-            long if long.sum() <= _MOST_FOLDS else long & False
-        ]
+        folds = np.column_stack([before + half, after - half])[long]
+        return folds if len(folds) <= _MOST_FOLDS else folds[:0]
+
+    def _less_folds(self, times: Floats) -> Floats:
+        starts, stops = self._folds().T
+        return times - np.append(0, np.cumsum(stops - starts))[np.searchsorted(stops, times)]
 
     def _shown(self, numbers: Floats) -> np.ndarray:
         return as_dates(numbers, self._series.time_zone).astype("M8[ms]") if self._dated else numbers
@@ -142,7 +160,7 @@ def time_axes(members: Sequence[Series]) -> list[TimeAxis]:
     axes = [TimeAxis(series) for series in members]
     spans = [each.span for each in axes]
     is_alike = len({each.title for each in axes}) == 1 and max(spans) < _MOST_UNEQUAL * min(spans)
-    if is_alike and not any(series.is_dated and series.breaks.size for series in members):
+    if is_alike and not any(series.breaks.size for series in members):
         for each in axes:
             each.span = max(spans)
     return axes

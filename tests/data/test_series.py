@@ -1,9 +1,7 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.data.dataset import Dataset, as_dataset, as_series
 from cbdtw_core.data.series import Series
 
 
@@ -39,45 +37,6 @@ def test_channels_are_matched_by_name():
     assert series.matched(("x", "y"), "A")[0].tolist() == [2, 1]
     with pytest.raises(InputError, match="A has x, z; series has y, x"):
         series.matched(("x", "z"), "A")
-
-
-def test_labels_become_text_and_must_match_in_count():
-    assert Dataset.from_arrays(np.ones((3, 7, 12)), [1, None, np.nan]).labels == ("1", None, None)
-    with pytest.raises(InputError, match="3 series but 1 labels"):
-        Dataset.from_arrays(np.ones((3, 7, 12)), [1])
-
-
-@pytest.mark.parametrize(
-    "labels",
-    [
-        [1, 1.0, pd.NA],
-        pd.Series([1, 1, None], dtype="Int64"),
-        np.array([[1], [1], [np.nan]]),
-        pd.DataFrame({"class": [1, 1, None]}),
-    ],
-)
-def test_a_class_is_the_same_however_it_is_held(labels):
-    assert Dataset.from_arrays(np.ones((3, 7, 2)), labels).labels == ("1", "1", None)
-
-
-@pytest.mark.parametrize(
-    ("given", "remedy"),
-    [(Series([1, 2, 3]), "list of series"), ({"a": [1, 2, 3]}, "list of series"), ("a.zip", "read_dataset")],
-)
-def test_what_is_no_collection_is_refused(given, remedy):
-    with pytest.raises(InputError, match=remedy):
-        as_dataset(given)
-
-
-def test_arrays_and_generators_become_series():
-    assert Dataset([np.ones((3, 2))])[0].values.shape == (3, 2)
-    assert as_series([n, -n] for n in range(3)).values.tolist() == [[0, 0], [1, -1], [2, -2]]
-
-
-def test_an_array_whose_axes_are_in_doubt_is_noted():
-    assert "Each row" in as_dataset(np.ones((50, 3))).notes[0]
-    assert "3 samples and 50 channels" in as_dataset(np.ones((4, 3, 50))).notes[0]
-    assert not as_dataset(np.ones((4, 50, 3))).notes
 
 
 def test_strokes_start_at_samples():

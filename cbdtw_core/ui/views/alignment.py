@@ -28,7 +28,7 @@ from cbdtw_core.ui.widgets import controls, live, show, take_away, work
 _BESIDE = ("cbdtw", "segpca", "spca", "dtw")
 _UNASKED_CELLS = 10**8
 """Past so many pairs of samples, a distance that is only there for comparison waits to be asked for."""
-_HEIGHT = 400
+_HEIGHT = 360
 _INK = {"Matched ink": captions.MATCHED_INK, "Differences": captions.DIFFERENCES}
 _CHANNELS = {"Joined": captions.JOINED, "Before and after": captions.WARPED}
 
@@ -70,8 +70,8 @@ def _distance(workspace: Workspace, measure: str) -> float:
     )
 
 
-def remarks(workspace: Workspace, alignment: Alignment) -> None:
-    show.notes(workspace.notes + alignment.notes)
+def remarks(workspace: Workspace) -> None:
+    show.notes(workspace.notes)
     if workspace.is_pen and navigation.script("verify").exists():
         navigation.link("verify", "Genuine or forged? Ask on Verify")
 
