@@ -78,6 +78,9 @@ class Groups(Tabular):
         """`fit` has stored `data`, and has not seen its labels."""
         check_count(k, len(data))
         self.data, self.settings = data, fit.settings
+        # A description that places series in their neighbourhoods would show gaps in any collection.
+        alone = fit.description.alone()
+        fit = replace(fit, description=alone, examples=fit.examples._replace(items=alone.examples()))
         described = fit.describe_stored(within(progress, 0, 0.05))
         order = content_order(data)
         self._landmarks = order[evenly(len(data), tuning.LANDMARKS)]
@@ -150,7 +153,8 @@ class Groups(Tabular):
 
     def predict(self, series: Iterable[SeriesLike], *, progress: Progress = quietly) -> Ints:
         """The group that each of some other series joins."""
-        items = self._sorter.fit.describe(as_dataset(series), within(progress, 0, 0.3)).items
+        members = as_dataset(series, channels=len(self.data[0].channels))
+        items = self._sorter.fit.describe(members, within(progress, 0, 0.3)).items
         return self._numbers[self._sorter.vote(self._sorter.nearest(items, within(progress, 0.3, 1)))]
 
     def peers(self, position: int) -> Ints:

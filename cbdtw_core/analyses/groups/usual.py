@@ -101,7 +101,7 @@ class Typical(Tabular):
 
     def departure(self, series: SeriesLike) -> Departure:
         """Where, in which channel and by how many spreads a series departs from this one."""
-        member, units = as_series(series), self._units
+        member, units = as_series(series, channels=len(self.examples[0].channels)), self._units
         prepared = units(member)
         gaps = Gaps.of(prepared.values, self.mean.values, self._average.model, units)
         measured = self._yardstick(gaps)
