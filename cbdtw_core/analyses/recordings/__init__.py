@@ -2,5 +2,7 @@
 
 from cbdtw_core.analyses.recordings.cutting import Change, Changes, changes
 from cbdtw_core.analyses.recordings.findings import Finding
+from cbdtw_core.analyses.recordings.matches import Match, Matches
+from cbdtw_core.analyses.recordings.search import find
 
-__all__ = ["Change", "Changes", "Finding", "changes"]
+__all__ = ["Change", "Changes", "Finding", "Match", "Matches", "changes", "find"]

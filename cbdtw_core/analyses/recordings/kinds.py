@@ -2,9 +2,8 @@
 
 import numpy as np
 
+from cbdtw_core.analyses.recordings.tuning import ALIKE
 from cbdtw_core.base.arrays import Floats, Ints
-
-_ALIKE = 0.5
 
 
 def kinds(profiles: Floats) -> Ints:
@@ -14,7 +13,7 @@ def kinds(profiles: Floats) -> Ints:
     if len(profiles) < 3:
         return np.arange(len(profiles))
     changes = np.linalg.norm(np.diff(profiles, axis=0), axis=1)
-    height = min(_ALIKE * np.median(changes), 0.99 * changes.min())
+    height = min(ALIKE * np.median(changes), 0.99 * changes.min())
     labels = fcluster(linkage(profiles, "complete"), height, "distance")
     _, firsts, numbers = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[numbers]

@@ -25,3 +25,19 @@ NEEDED, NEEDED_PER_LOG = 23.0, 2.0
 """The evidence that a change needs in 1,000 blocks, and how it grows with the logarithm of their number."""
 BESIDE_OTHERS = 0.25
 """A change also needs this share of the median change's evidence, up to twice what it needs alone."""
+ALIKE = 0.5
+"""Stretches are of one kind if they differ by less than this share of the median change."""
+
+# --- `find`
+OUTLINE = 80
+"""A query is pooled to between this many places and twice as many: more propose no better."""
+SHAKY = 4
+"""Where a place pools so many samples, their spread is compared too, or a vibration would average away."""
+FADE = 0.5
+"""Slopes count by direction, which fades where they are under this share of the usual size."""
+CANDIDATES = 40
+"""Each view proposes at least so many stretches for the measure to rank."""
+STAND_INS, STAND_IN_LENGTH, STAND_IN_TAIL = 64, 4, 16
+"""Chance is judged on so many scrambled excerpts, of so many queries' length, by the closest few."""
+RISK = 0.025
+"""How often a recording of noise should give, in each view, any match closer than chance."""

@@ -1,0 +1,79 @@
+"""What is sought and where: one query, the recordings, and the channels that they share."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cbdtw_core.analyses.groups import Typical, typical
+from cbdtw_core.base.arrays import Floats, evenly
+from cbdtw_core.base.errors import InputError
+from cbdtw_core.data.dataset import Dataset, as_dataset, as_series
+from cbdtw_core.data.series import Series
+
+
+def members(given: Any, name: str, channels: int | None = None) -> tuple[Series, ...]:
+    """One series or several. Nested lists of numbers, a table and an array of two dimensions are one."""
+    if isinstance(given, Typical):
+        return (given.mean,)
+    if isinstance(given, list | tuple):
+        is_many = not given or isinstance(given[0], Series | np.ndarray) or np.ndim(given[0]) == 2
+    else:
+        is_many = isinstance(given, Dataset) or getattr(given, "ndim", 0) == 3
+    return (
+        tuple(as_dataset(given, channels=channels))
+        if is_many
+        else (as_series(given, name, channels=channels),)
+    )
+
+
+def query_of(
+    examples: tuple[Series, ...], recording: Series, chosen: tuple[str, ...] | None
+) -> tuple[Series, tuple[str, ...]]:
+    """The example, or the typical one of several, in those of the recording's channels that are compared."""
+    if chosen:
+        recording.select(chosen)
+    own = [_in_channels(example, recording, chosen) for example in examples]
+    notes: tuple[str, ...] = ()
+    if not chosen and len(own[0].channels) < max(len(examples[0].channels), len(recording.channels)):
+        notes += (f"Compared on the channels that both have: {', '.join(own[0].channels)}.",)
+    if len(own) == 1:
+        return own[0], notes
+    return typical(own).mean, (*notes, f"The query is the typical series of {len(own)} examples.")
+
+
+def _in_channels(example: Series, recording: Series, chosen: tuple[str, ...] | None) -> Series:
+    names, width = example.channels, len(example.channels)
+    if not (example.is_named and recording.is_named):
+        if width == len(recording.channels):
+            names = recording.channels
+        elif chosen and width == len(chosen):
+            names = chosen
+        else:
+            raise InputError(
+                f"{example.name} has {width} channels and {recording.name} has {len(recording.channels)}, and "
+                "without names it is not known which are in common. Name them, or choose the recording's channels."
+            )
+    shared = chosen or tuple(name for name in recording.channels if name in names)
+    if not shared:
+        raise InputError(
+            f"{example.name} and {recording.name} have no channel in common: the first has {', '.join(names)}, "
+            f"and the second {', '.join(recording.channels)}. Rename the columns so that they match."
+        )
+    return replace(example, values=replace(example, channels=names).select(shared), channels=shared)
+
+
+def copies(query: Floats, values: Floats, most: int) -> list[int]:
+    """Where the first few exact copies of the query start, without overlapping."""
+    length = len(query)
+    starts = np.flatnonzero(values[: max(len(values) - length + 1, 0), 0] == query[0, 0])
+    # The query's extremes rule out the most places in a recording that is mostly still.
+    for row in (*query.argmin(axis=0), *query.argmax(axis=0), *evenly(length, 16)):
+        starts = starts[(values[starts + row] == query[row]).all(axis=1)]
+    found: list[int] = []
+    while len(starts) and len(found) < most:
+        start = int(starts[0])
+        is_copy = np.array_equal(values[start : start + length], query)
+        found += [start] * is_copy
+        starts = starts[np.searchsorted(starts, start + (length if is_copy else 1)) :]
+    return found
