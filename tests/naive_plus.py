@@ -1,4 +1,4 @@
-"""CbDTW+ without labels, a series and a feature at a time, for up to four prepared channels."""
+"""CbDTW+, a series and a feature at a time, for up to four prepared channels."""
 
 from itertools import combinations, pairwise
 
@@ -86,7 +86,7 @@ def agreement(values, gaps, count):
 
 
 def distances(segmentations):
-    """The matrix for a collection of at most 128 series."""
+    """The matrix for a collection of up to 100 series of up to 6 segments."""
     pooled = np.vstack([each.values - each.values.mean(axis=0) for each in segmentations])
     ys = [each.values / np.sqrt(pooled.var(axis=0).mean()) for each in segmentations]
     f, g = segment_features(ys, [each.bounds for each in segmentations]), whole_features(ys)
@@ -100,4 +100,46 @@ def distances(segmentations):
     f_weights = agreement(np.vstack(f), gaps, len(ys))
     g_weights = agreement(g, [g[a] - g[b] for a, b in near], len(ys))
     f, g = [each * f_weights for each in f], [each * g_weights for each in g]
-    return np.array([[totals(f, g, a, b)[-1, -1] for b in everyone] for a in everyone])
+
+    def matrix(g):
+        return np.array([[totals(f, g, a, b)[-1, -1] for b in everyone] for a in everyone])
+
+    if len(ys) < 12:
+        return matrix(g)
+    spread = np.sqrt(np.vstack(f).var(axis=0).sum() + np.var(g, axis=0).sum())
+    return matrix(np.hstack([g, 1.5 * spread * np.array(neighbourhoods(matrix(g)))]))
+
+
+def neighbourhoods(apart):
+    """Each of up to 512 series' unit vector, from their distances. The walk is followed step by step."""
+    count, links = min(12, len(apart) // 3), np.zeros(apart.shape)
+    spacing = [np.mean(sorted(row)[1 : count + 1]) / apart.mean() + 1e-3 for row in apart]
+    for k, row in enumerate(apart / np.sqrt(spacing)):
+        second, last = sorted(row)[1], sorted(row)[count] + 1e-6 * apart.mean()
+        links[k] = [max(last - max(distance, second), 0) ** 2 for distance in row]
+        links[k] /= links[k].sum()
+    both = links + links.T
+    step = 0.95 * both / np.sqrt(np.outer(both.sum(axis=0), both.sum(axis=0)))
+    visits = links @ np.sqrt(sum(np.linalg.matrix_power(step, k) for k in range(600)) + 1e-12)
+    return [row / np.linalg.norm(row) for row in visits]
+
+
+def patterns(fitted, values):
+    """How often, when and how strongly each filter responds to a series of up to 128 samples."""
+    often, when, strongly = [], [], []
+    times = (2 * np.arange(len(values)) + 1) / len(values) - 1
+    for scale, gap in enumerate(fitted.gaps):
+        source = np.diff(values, axis=0, prepend=values[:1]) if scale % 2 else values
+        padded = np.pad(source @ fitted.mixtures, [(4 * gap, 4 * gap), (0, 0)])
+        output = sum(taps * padded[k * gap :][: len(values)] for k, taps in enumerate(fitted.taps[scale]))
+        past = np.clip((output - fitted.thresholds[scale][:, None]) * fitted.slopes[scale], -0.5, 0.5)
+        often.append(past.mean(axis=1))
+        when.append((past * times[:, None]).mean(axis=1))
+        strongly.append([output.max(axis=0).clip(0), output.min(axis=0).clip(None, 0)])
+    return [np.stack(block, axis=1).ravel() for block in (often, when, strongly)]
+
+
+def lags_and_quantiles(y):
+    lags = [max(1, int(len(y) * 2**k / 160)) for k in range(7)]
+    changes = [np.mean((y[lag:] - y[:-lag]) ** 2, axis=0) for lag in lags]
+    return changes, np.quantile(y - y.mean(axis=0), [0, 0.1, 0.5, 0.9, 1], axis=0, method="nearest")

@@ -6,6 +6,9 @@ from numpy.testing import assert_allclose
 
 import cbdtw_core as cb
 from cbdtw_core.pipeline.describe.plus import Plus
+from cbdtw_core.pipeline.describe.plus.features import Extractor
+from cbdtw_core.pipeline.describe.plus.moments import Moments
+from cbdtw_core.pipeline.describe.plus.patterns import Patterns
 from tests import naive, naive_plus
 
 PLUS = cb.Settings(measure="cbdtw+")
@@ -25,9 +28,11 @@ def hidden_signal(seed, per_class):
     return cb.Dataset.from_arrays(arrays, labels)
 
 
-@pytest.mark.parametrize("channels", [1, 3])
-def test_it_agrees_with_the_naive_reference(channels):
-    index = cb.Index([naive.walk(seed, 30 + 5 * seed, channels) for seed in range(11)], PLUS.but(segments=5))
+@pytest.mark.parametrize(("count", "channels"), [(11, 1), (11, 3), (15, 3)])
+def test_it_agrees_with_the_naive_reference(count, channels):
+    index = cb.Index(
+        [naive.walk(seed, 30 + 5 * seed, channels) for seed in range(count)], PLUS.but(segments=5)
+    )
     expected = naive_plus.distances([index.segment(series) for series in index.data])
     assert_allclose(index.pairwise(), expected, rtol=1e-6)
 
@@ -50,12 +55,76 @@ def test_it_sees_the_direction_of_travel_that_planes_cannot():
 @pytest.mark.parametrize("shape", [(3, 1), (8, 2), (7, 12), (40, 60), (20, 256)])
 def test_any_shape_gives_graded_distances(shape):
     a, b = naive.walk(1, *shape), naive.walk(2, *shape)
-    assert 0 < cb.distance(a, a + 0.01 * b, PLUS) < cb.distance(a, b, PLUS) < np.inf
+    a, near, b = map(cb.Series, (a, a + 0.01 * b, b))
+    assert 0 < cb.distance(a, near, PLUS) < cb.distance(a, b, PLUS) < np.inf
 
 
-def test_the_order_of_a_large_collection_does_not_matter():
+def test_what_only_learning_reads_agrees_with_the_naive_reference():
+    index = cb.Index([naive.walk(seed, 43 + 20 * seed, 3) for seed in range(3)], PLUS, segments=4)
+    pieces = [index.segment(series) for series in index.data]
+    extract = Extractor(pieces, rich=True)
+    patterns, moments = Patterns(pieces, extract), Moments.of(pieces, extract.view, rich=True)
+    centre = np.mean([piece.values.mean(axis=0) for piece in pieces], axis=0)
+    for k, piece in enumerate(pieces):
+        values = (piece.values - centre) @ extract.view.dimensions
+        for found, expected in zip(
+            patterns(pieces).values(), naive_plus.patterns(patterns, values), strict=True
+        ):
+            assert_allclose(found[k], expected, atol=1e-4)
+        lags, quantiles = naive_plus.lags_and_quantiles(values)
+        assert_allclose(moments.lags[k], lags)
+        assert_allclose(moments.quantiles[k], quantiles)
+
+
+@pytest.mark.parametrize("settings", [PLUS, LEARN], ids=repr)
+def test_neither_order_nor_being_stored_matters(settings, monkeypatch):
+    monkeypatch.setattr("cbdtw_core.pipeline.describe.plus.tuning.LANDMARKS", 40)
     data = list(hidden_signal(0, 50))
-    assert_allclose(cb.pairwise(data[::-1], PLUS)[::-1, ::-1], cb.pairwise(data, PLUS), rtol=1e-6)
+    copies = [replace(series) for series in data]
+    forwards = cb.Index(data, settings).distances(copies)
+    assert_allclose(cb.Index(data[::-1], settings).distances(copies)[:, ::-1], forwards, rtol=1e-4, atol=1e-4)
+    assert_allclose(forwards, forwards.T, rtol=1e-4, atol=1e-4)
+
+
+def test_neighbourhoods_find_the_speaker_of_a_short_utterance():
+    vowels = cb.load_sample("japanese-vowels")
+    stored, queries = vowels[::2], vowels[1::8]
+    same = np.array(queries.labels)[:, None] == np.array(stored.labels)
+
+    def precision(**fields):
+        nearest = np.argsort(cb.Index(stored, **fields).distances(queries), axis=1)[:, :25]
+        return np.take_along_axis(same, nearest, axis=1).mean()
+
+    assert precision(measure="cbdtw+") > precision(measure="dtw", local="squared") + 0.05
+
+
+@pytest.mark.parametrize("settings", [PLUS, LEARN], ids=repr)
+def test_alone_leaves_out_the_standing_and_nothing_else(settings):
+    fit = cb.Index(hidden_signal(0, 8), settings).fit
+    full, alone = fit.description.examples()[0], fit.description.alone().examples()[0]
+    assert_allclose(alone.rows, full.rows)
+    assert_allclose(alone.whole, full.whole[: -3 if settings.learn else -24])
+
+
+@pytest.mark.parametrize("settings", [PLUS, LEARN], ids=repr)
+@pytest.mark.parametrize("kinds", [[np.ones((9, 2))] * 2, [naive.walk(seed, 30, 2) for seed in (0, 1)]])
+def test_exact_copies_stay_together(settings, kinds):
+    index = cb.Index(cb.Dataset.from_arrays(kinds * 20, list("ab" * 20)), settings)
+    assert_allclose(index.distances(kinds[:1])[0, ::2], 0, atol=1e-4)
+
+
+def test_a_jump_across_a_gap_is_no_step():
+    values, time = naive.walk(0, 400, 2), np.r_[:200, 5000:5200]
+    index = cb.Index([cb.Series(values + jump * (time[:, None] > 200), time=time) for jump in (0, 500)], PLUS)
+    pieces = [index.segment(series) for series in index.data]
+    extract = Extractor(pieces, rich=True)
+    assert_allclose(*Moments.of(pieces, extract.view, rich=True).steps)
+    assert_allclose(*(Patterns(pieces, extract).mixed(piece)[1] for piece in pieces), atol=1e-6)
+
+
+def test_meaningless_labels_are_declined_even_if_one_class_is_most_of_them():
+    labels = np.random.default_rng(0).permutation([0] * 70 + [1] * 10 + [2] * 10)
+    assert not cb.Index(cb.Dataset.from_arrays(hidden_signal(0, 30), labels), LEARN).fit.has_learned
 
 
 @pytest.mark.parametrize("per_class", [2, 3, 12])

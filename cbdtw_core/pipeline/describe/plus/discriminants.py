@@ -11,7 +11,7 @@ from cbdtw_core.pipeline.describe.plus.weights import Maps
 def by_class(features: Features, members: Ints, codes: Ints) -> Maps:
     """The maps that the series at `members` teach, whose classes are `codes`, counted from 0."""
     segments = _segment_map(features.outlines(tuning.FINE)[members], codes)
-    return Maps(segments, _whole_map(features.wholes[members], codes) / 2)
+    return Maps(segments, tuning.LEARNED_WHOLE_WEIGHT * _whole_map(features.wholes[members], codes))
 
 
 def _segment_map(outlines: Floats, codes: Ints) -> Floats:

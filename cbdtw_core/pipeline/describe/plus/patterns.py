@@ -18,7 +18,7 @@ from cbdtw_core.pipeline.prepare import resample, resampled_breaks
 from cbdtw_core.pipeline.segment import Segmentation
 
 Singles = NDArray[np.float32]
-_BLOCKS = {"how often": THRESHOLDS, "when": THRESHOLDS, "how strongly": 1}
+_BLOCKS = {"how often": THRESHOLDS, "when": THRESHOLDS, "how strongly": 2}
 _SAMPLED, _PLACES = 8, 32
 
 
@@ -97,12 +97,12 @@ def _sample(mixed: Singles, taps: Singles, gaps: Ints, out: Singles) -> None:
 def _pool(
     mixed: Singles, taps: Singles, gaps: Ints, thresholds: Singles, slopes: Singles, out: Singles
 ) -> None:
-    """Add up each threshold's share of the places that pass it, those places' mean time, and the greatest output."""
+    """Add up each threshold's share of the places that pass it, those places' mean time, and the extreme outputs."""
     length, output = mixed.shape[1], np.empty(MIXTURES, np.float32)
     count = min(length, tuning.POSITIONS)
     share, half = np.float32(1 / count), np.float32(0.5)
     for scale in range(SCALES):
-        peak, slope = out[2 * THRESHOLDS, scale], slopes[scale]
+        peak, trough, slope = out[-2, scale], out[-1, scale], slopes[scale]
         for k in range(count):
             _filter(mixed[scale % 2], taps[scale], gaps[scale], (2 * k + 1) * length // (2 * count), output)
             time = np.float32((2 * k + 1) / count - 1)
@@ -120,3 +120,4 @@ def _pool(
                     when[f] += past * time
             for f in range(MIXTURES):
                 peak[f] = output[f] if output[f] > peak[f] else peak[f]
+                trough[f] = output[f] if output[f] < trough[f] else trough[f]

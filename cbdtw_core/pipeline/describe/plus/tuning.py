@@ -49,6 +49,8 @@ NEIGHBOURHOOD_WEIGHT = 1.5
 
 # Learning
 
+LEARNED_WHOLE_WEIGHT = 0.3
+"""Beside the segments. The whole series has many more features, so its LDA overfits more."""
 DIRECTIONS = 16
 """Further discriminant directions fade to nearly nothing."""
 SHRINKAGE = 0.2
@@ -59,13 +61,15 @@ LONGEST, POSITIONS = 2048, 128
 """A filter sees a series at this length at most, and in about so many places: enough to settle a share."""
 SOFTNESS = 0.1
 """In a filter's spreads, the width of a threshold. A sharp one would turn rounding into a jump."""
-TRAIT_WEIGHTS = {"how often": 0.45, "when": 0.11, "how strongly": 0.11, "whole series": 0.1}
+TRAIT_WEIGHTS = {"how often": 0.4, "when": 0.11, "how strongly": 0.2, "whole series": 0.06}
 """Shares of the regression's kernel. How often a pattern occurs is worth most on its own."""
 WARPING_WEIGHT = 0.23
 """The rest of the kernel. Warping has seen the labels through LDA, so more of it overfits."""
-RIDGE = 0.02
+RIDGE = 0.04
 """Just enough to keep near copies from making the regression singular."""
 BESIDE_VOTES = 0.2
 """The weight of everything else, beside the votes: it orders the series within a class."""
-ENOUGH_TO_CHECK, MOST_TO_CHECK = 6, 1024
-"""Fewer series a class cannot show whether the labels beat chance, and more in all show nothing new."""
+ENOUGH_A_CLASS, FEWEST_TO_CHECK, MOST_TO_CHECK = 6, 30, 1024
+"""Fewer series cannot show whether their labels beat chance, and more show nothing new."""
+ABOVE_CHANCE = 2.0
+"""In standard errors. The check has no LDA to help it, so a stricter one would turn real labels down."""

@@ -44,19 +44,19 @@ class Traits:
         return {**self._patterns(pieces), "whole series": features.wholes}
 
     def beat_chance(self, members: Ints, codes: Ints) -> bool:
-        """Whether they tell each series' class from the others' labels, three standard errors above chance.
+        """Whether they tell each series' class from the others' labels, clearly more often than chance.
 
         Classes that are too small to tell get the benefit of the doubt.
         """
         some = evenly(len(codes), tuning.MOST_TO_CHECK)
         members, codes, targets = members[some], codes[some], _targets(codes)[some]
-        if len(codes) < tuning.ENOUGH_TO_CHECK * targets.shape[1]:
+        if len(codes) < max(tuning.ENOUGH_A_CLASS * targets.shape[1], tuning.FEWEST_TO_CHECK):
             return True
         inverse = np.linalg.inv(self.kernel[np.ix_(members, members)] + 1 + tuning.RIDGE * np.eye(len(codes)))
         # Ridge regression's prediction for a series that is left out needs no second fit.
         guesses = (targets - inverse @ targets / inverse.diagonal()[:, None]).argmax(axis=1)
         chance = np.bincount(codes, minlength=targets.shape[1])[guesses].mean() / len(codes)
-        needed = len(codes) * chance + 3 * np.sqrt(len(codes) * chance * (1 - chance))
+        needed = len(codes) * chance + tuning.ABOVE_CHANCE * np.sqrt(len(codes) * chance * (1 - chance))
         return bool(np.sum(guesses == codes) > min(needed, len(codes) - 1))
 
 

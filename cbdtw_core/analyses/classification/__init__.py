@@ -1,0 +1,6 @@
+"""Which class a series belongs to, going by its nearest labelled ones, and why."""
+
+from cbdtw_core.analyses.classification.explanation import Explanation, explain
+from cbdtw_core.analyses.classification.jury import Jury
+
+__all__ = ["Explanation", "Jury", "explain"]

@@ -1,0 +1,107 @@
+"""Why a series was given its class: who is near it, by which parts of the distance, and in which channels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from cbdtw_core.analyses.classification.jury import Jury
+from cbdtw_core.base.settings import Settings
+from cbdtw_core.base.tabular import Tabular
+from cbdtw_core.data.series import Series
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.pipeline.prepare import resample
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHOWN = 5
+
+
+class Witness(NamedTuple):
+    """A stored series: its place in the collection, its class, and its distance from the one explained."""
+
+    position: int
+    label: Any
+    distance: float
+    series: Series
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(Tabular):
+    """A series' class, and the evidence for it.
+
+    Attributes:
+        label: the class.
+        neighbours: the nearest labelled series, nearest first: the voters, and at least five.
+        rival: the nearest series of any other class, if there is one.
+        alignment: with the nearest series of the class.
+        parts: how much nearer that series is than the rival, by each part of the distance. They add up to that lead.
+        channels: each channel's share of the lead that is lost when the rival's takes its place, largest first.
+    """
+
+    label: Any
+    neighbours: tuple[Witness, ...]
+    rival: Witness | None
+    alignment: Alignment
+    parts: dict[str, float]
+    channels: dict[str, float]
+    settings: Settings
+    notes: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        against = f", not {self.rival.label!r}" if self.rival else ""
+        channels = [f"{name} ({share:.0%})" for name, share in self.channels.items() if share > 0][:3]
+        return f"<Class {self.label!r}{against}{', by ' if channels else ''}{', '.join(channels)}>"
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row a neighbour, and one for the rival."""
+        import pandas as pd
+
+        shown = {each.position: each for each in (*self.neighbours, self.rival) if each}
+        rows = [(each.position, each.series.name, each.label, each.distance) for each in shown.values()]
+        return pd.DataFrame(rows, columns=["position", "series", "class", "distance"])
+
+
+def explain(jury: Jury, series: Series, classes: Sequence[Any]) -> Explanation:
+    """`classes` name the jury's codes."""
+    index, (distances,) = jury.index, jury.distances([series])
+    is_own = jury.codes == jury.count(distances[None]).argmax()
+    order = np.argsort(distances, kind="stable")[: np.isfinite(distances).sum()]
+
+    def witness(position: int) -> Witness:
+        label = classes[jury.codes[position]]
+        named = replace(index.data[position], label=str(label))
+        return Witness(int(position), label, float(distances[position]), named)
+
+    nearest, rival = witness(order[is_own[order]][0]), next(map(witness, order[~is_own[order]]), None)
+    alignment, parts, channels = index.align(series, nearest.series), {}, {}
+    if rival:
+        farther = index.align(series, rival.series).parts
+        parts = {name: farther[name] - amount for name, amount in alignment.parts.items()}
+        names = series.channels if series.is_named else rival.series.channels
+        swapped = jury.distances(_with_each_channel_of(series, rival.series))
+        leads = swapped[:, jury.codes == jury.codes[rival.position]].min(axis=1) - swapped[:, is_own].min(
+            axis=1
+        )
+        lost = (rival.distance - nearest.distance - leads).clip(0)
+        ranked = np.argsort(-lost, kind="stable")
+        channels = {names[k]: float(lost[k] / (lost.sum() or 1)) for k in ranked}
+    neighbours = tuple(map(witness, order[: max(jury.size, _SHOWN)]))
+    return Explanation(
+        nearest.label, neighbours, rival, alignment, parts, channels, index.settings, alignment.notes
+    )
+
+
+def _with_each_channel_of(series: Series, other: Series) -> list[Series]:
+    """For each channel, the series with the other's in its place, stretched to its length."""
+    theirs, swapped = resample(other.values, len(series)), []
+    for k, name in enumerate(series.channels):
+        values = series.values.copy()
+        if not (series.is_named and other.is_named):
+            values[:, k] = theirs[:, k]
+        elif name in other.channels:
+            values[:, k] = theirs[:, other.channels.index(name)]
+        swapped.append(replace(series, values=values))
+    return swapped
