@@ -1,103 +1,115 @@
-"""Genuine or forged: a series' distance to a few references, relative to their spread among themselves."""
+"""How unlike a few references a series is, for how unlike each other they are."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from cbdtw_core.analyses.verification.calibration import Calibration, calibration, weighted
+from cbdtw_core.analyses.verification.panel import Device, Panel, Terms
+from cbdtw_core.analyses.verification.trace import as_signature
+from cbdtw_core.analyses.verification.vetting import vet
 from cbdtw_core.base import limits
-from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.errors import InputError
 from cbdtw_core.base.settings import Settings
-from cbdtw_core.compute.parallel import Progress, quietly
+from cbdtw_core.data import pens
 from cbdtw_core.data.series import Series
-from cbdtw_core.pipeline.fit import Fit
-from cbdtw_core.pipeline.prepare.channels import velocity
-from cbdtw_core.pipeline.warp import pair
-from cbdtw_core.pipeline.warp.local import Items
+from cbdtw_core.pipeline.measures import BEST, MEASURES, for_job
 
 REFERENCES = 5
-_SEGMENTS = 100
-_LEAST_SPREAD = 0.01
+"""How many references the standard protocol gives."""
+# A signature's features are derived and scaled alike for every measure.
+_UNHEEDED = ("learn", "derived", "scaling")
+
+
+class Scored(NamedTuple):
+    """A score, and what it came from. Only signatures under the measure that `verifies` have a calibration."""
+
+    score: float
+    terms: Terms
+    panel: Panel
+    calibration: Calibration | None
+
+    @property
+    def ratio(self) -> float:
+        """The likelihood ratio; 1, which says nothing, where there is no calibration."""
+        return float(self.calibration.ratio(self.score)) if self.calibration else 1.0
 
 
 class Verifier:
-    """Scores series against references by CbDTW+: mismatch / √spread × (ratios of habits)^¼.
+    """Vets and describes the references once. Call it with a series for its score: lower is more like them.
 
-    The measure is fitted again to the references alone, on finer segments and without labels.
+    Attributes:
+        references: those that stand.
+        set_aside: the others, each with its reason.
+        settings: the resolved ones.
+        notes: what was set aside, and which settings had no effect.
     """
 
     def __init__(self, references: Sequence[Series], settings: Settings) -> None:
-        limits.check_references(len(references))
-        self._fit = fit = Fit.of(references, settings.but(measure="cbdtw+", segments=_SEGMENTS, learn=False))
-        self._items = items = fit.describe_stored().items
-        left_out = [self._mismatch(each, items[:k] + items[k + 1 :]) for k, each in enumerate(items)]
-        self._spread = max(float(np.mean(left_out)), _LEAST_SPREAD)
-        self._is_pen = all(series.is_pen for series in references)
-        self._usual = np.mean([self._habits(series) for series in references], axis=0)
+        if not 1 <= len(references) <= limits.MAX_REFERENCES:
+            raise InputError(
+                f"A score needs 1 to {limits.MAX_REFERENCES} references, and there are {len(references):,}. "
+                "Give a few genuine examples of one writer or class."
+            )
+        self.settings = for_job(settings)
+        self._as_signatures = set(pens.POSITION) <= set(settings.channels or pens.POSITION) and any(
+            as_signature(series).is_pen for series in references
+        )
+        given = [self.admit(series) for series in references]
+        if settings.channels and self._as_signatures:
+            given[0].select(settings.channels)  # Names any that is misspelt.
+        device = self._device(given)
+        self._is_own = bool(device) and MEASURES[self.settings.measure].verifies
+        # Under every measure, signatures are vetted by the one that is calibrated.
+        self._given = panel = Panel(given, Settings(measure=BEST.name) if device else self.settings, device)
+        kept, self.set_aside = vet(panel)
+        self.references = tuple(given[position] for position in kept)
+        self._panels = {device: panel} if not self.set_aside and (self._is_own or not device) else {}
+        self.notes = (*(f"{each.series.name} {each.reason}." for each in self.set_aside), *self._ignored())
 
     def __call__(self, series: Series) -> float:
-        mismatch = self._mismatch(self._fit.items(series), self._items)
-        # A habit that the references lack, as a straight line lacks acceleration, says nothing.
-        known = self._usual > 1e-9
-        ratios = (self._habits(series)[known] / self._usual[known]).clip(0.1, 10)
-        return float(mismatch / np.sqrt(self._spread) * np.maximum(ratios, 1 / ratios).prod() ** 0.25)
+        return self.scored(series).score
 
-    def _mismatch(self, a: Items, references: Sequence[Items]) -> float:
-        """Each segment at its best reference, plus half the least whole-series term, times the paths' stretch."""
-        costs, wholes, stretches = [], [], []
-        for b in references:
-            warping = pair.warp(Items(a.rows), Items(b.rows), self._fit.description.local, self._fit.rule)
-            i, j = warping.path.T
-            costs.append(np.bincount(i, warping.local[i, j]) / np.bincount(i))
-            wholes.append(np.linalg.norm(a.whole - b.whole))
-            stretches.append(len(i) / len(a.rows))
-        return float((np.min(costs, axis=0).mean() + min(wholes) / 2) * np.mean(stretches))
+    def scored(self, series: Series) -> Scored:
+        series = self.admit(series)
+        panel = self._panel(self._device([*self.references, series]))
+        terms = panel.all.terms(panel.compare(series))
+        fitted = (
+            calibration(panel.device.sensors, len(self.references)) if panel.device and self._is_own else None
+        )
+        return Scored(float(np.exp(weighted(terms) - (fitted.even if fitted else 0))), terms, panel, fitted)
 
-    def _habits(self, series: Series) -> Floats:
-        """What scaling each signature throws away and forgers miss: mean acceleration and mean pressure."""
-        channels, habits = self._fit.pieces.preparation.channels if self._is_pen else (), []
-        if "x" in channels and "y" in channels:
-            acceleration = velocity(velocity(series.select(("x", "y")), series), series)
-            habits.append(np.linalg.norm(acceleration, axis=1).mean())
-        if "pressure" in channels:
-            habits.append(np.abs(series.select(("pressure",))).mean())
-        return np.array(habits)
+    def original(self, series: Series) -> Series | None:
+        """The reference, standing or set aside, that a series is a copy of."""
+        panel = self._given
+        if (device := self._device([*panel.references, series])) != panel.device:
+            panel = Panel(panel.references, Settings(measure=BEST.name), device)
+        position = panel.original(series, range(len(panel.references)))
+        return None if position is None else panel.references[position]
 
+    def admit(self, series: Series) -> Series:
+        """The series as it is compared."""
+        if not self._as_signatures:
+            return series
+        if not (signature := as_signature(series)).is_pen:
+            raise InputError(
+                f"{series.name} is no signature: it has {', '.join(series.channels)}. "
+                "Leave it out, or give it columns called x and y, and a pen state."
+            )
+        return signature
 
-class Trial(NamedTuple):
-    """The scores of genuine and of forged signatures, each against its own writer's references."""
+    def _device(self, members: Sequence[Series]) -> Device | None:
+        return Device.shared(members, self.settings.channels) if self._as_signatures else None
 
-    genuine: Floats
-    forged: Floats
+    def _panel(self, device: Device | None) -> Panel:
+        if device not in self._panels:
+            self._panels[device] = Panel(self.references, self.settings, device)
+        return self._panels[device]
 
-    def equal_error(self) -> tuple[float, float]:
-        """The rate at which as many genuine ones are rejected as forgeries accepted, and the threshold there."""
-        thresholds = np.sort(np.concatenate([self.genuine, self.forged]))
-        rejected = 1 - np.searchsorted(np.sort(self.genuine), thresholds, "right") / len(self.genuine)
-        accepted = np.searchsorted(np.sort(self.forged), thresholds, "right") / len(self.forged)
-        best = np.abs(rejected - accepted).argmin()
-        return float(rejected[best] + accepted[best]) / 2, float(thresholds[best : best + 2].mean())
-
-
-def writers(members: Sequence[Series]) -> dict[str, list[Series]]:
-    """The genuine signatures of each writer who has at least two."""
-    found: dict[str, list[Series]] = {}
-    for series in members:
-        if series.label is not None:
-            found.setdefault(series.label, []).append(series)
-    return {writer: own for writer, own in found.items() if len(own) > 1}
-
-
-def trial(members: Sequence[Series], settings: Settings, progress: Progress = quietly) -> Trial | None:
-    """Each writer's first five as references, against their others and their forgeries. None if there are none."""
-    genuine: list[float] = []
-    forged: list[float] = []
-    known = writers(members)
-    for done, (writer, own) in enumerate(known.items()):
-        forgeries = [series for series in members if series.writer == writer and series.label is None]
-        if forgeries and (others := own[REFERENCES:]):
-            verifier = Verifier(own[:REFERENCES], settings)
-            genuine += map(verifier, others)
-            forged += map(verifier, forgeries)
-        progress("Scoring", (done + 1) / len(known))
-    return Trial(np.array(genuine), np.array(forged)) if genuine else None
+    def _ignored(self) -> tuple[str, ...]:
+        panel = self._panel(device := self._device(self.references))
+        changed = [name for name in self.settings.changes() if name not in ("measure", "channels")]
+        ignored = [name for name in changed if self._is_own or name in (_UNHEEDED if device else ("learn",))]
+        notes = tuple(f"The setting {name} has no effect on this score." for name in ignored)
+        return notes + (panel.fit.pieces.notes if panel.fit else ())

@@ -1,0 +1,54 @@
+"""Which of the references can stand: copies count once, and one that does not fit the rest is set aside."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cbdtw_core.analyses.verification import tuned
+from cbdtw_core.analyses.verification.calibration import calibration, weighted
+from cbdtw_core.analyses.verification.panel import Panel
+from cbdtw_core.data.series import Series
+
+# With fewer, there is no telling which one is odd.
+_FEWEST_TO_JUDGE = 3
+
+
+class SetAside(NamedTuple):
+    """A reference that is not used. It is a copy of `original` or, if that is None, does not fit the others."""
+
+    series: Series
+    original: Series | None
+
+    @property
+    def reason(self) -> str:
+        if self.original is None:
+            return "does not fit the other references, and is set aside"
+        return f"is a copy of {self.original.name}, and counts once"
+
+
+def vet(panel: Panel) -> tuple[list[int], list[SetAside]]:
+    """The positions of the references that stand, and the others. More than half of the distinct ones stand."""
+    kept: list[int] = []
+    aside = []
+    for position, series in enumerate(panel.references):
+        if (original := panel.original(series, kept)) is None:
+            kept.append(position)
+        else:
+            aside.append(SetAside(series, panel.references[original]))
+    distinct = len(kept)
+    while len(kept) >= _FEWEST_TO_JUDGE and len(kept) - 1 > distinct / 2:
+        misfits = [_misfit(panel, k, [j for j in kept if j != k]) for k in kept]
+        if max(misfits) <= 0:
+            break
+        aside.append(SetAside(panel.references[kept.pop(int(np.argmax(misfits)))], None))
+    return kept, aside
+
+
+def _misfit(panel: Panel, position: int, others: list[int]) -> float:
+    """Positive if the other references disown this one."""
+    standard = panel.among(others)
+    terms = standard.terms(panel.mutual[position])
+    if panel.device is None:
+        return float(terms.mismatch - standard.spread - np.log(tuned.STRAY))
+    fitted = calibration(panel.device.sensors, len(others))
+    return float(fitted.slope * (weighted(terms) - fitted.even) + np.log(tuned.MISFIT))
