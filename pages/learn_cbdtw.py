@@ -101,7 +101,7 @@ delay = partial(
     cbdtw.delayed,
     27,
     "A shift makes the match change regime late, while the decoy is on time but ends in a wrong direction. "
-    "**SegPCA** pairs segment i with segment i, so it pays for any delay. CbDTW lets a segment wait.",
+    "**SegPCA** pairs segment i with segment i, so it pays for a delay. CbDTW lets a segment wait.",
     r"\text{SegPCA} = \frac{1}{c} \sum_{i} \bigl(1 - s(A_i, B_i)\bigr)",
 )
 values = partial(

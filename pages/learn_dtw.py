@@ -163,11 +163,12 @@ def window() -> None:
             "Radius r", 0, most, 3, **lesson.linked("reach", "How far a sample's partner may be.")
         )
         banded, free = Window.of(a, b, radius), dtw.warp(a, b)
-        inside, outside = numbers([banded.distance, round(free.distance, 9)])
+        inside, outside = numbers([banded.distance, free.distance])
         with st.container(horizontal=True):
             st.metric("In the window", inside.replace("inf", "No path"))
             st.metric("No window", outside)
             st.metric("Cells", f"{banded.cells:,}", help=f"To compute, out of {free.local.size:,}.")
+        st.markdown(banded.verdict(free.distance))
     with picture:
         if chosen == "Typed":
             lesson.board(boards.windowed(free, banded), "window_board")
@@ -175,7 +176,6 @@ def window() -> None:
         else:
             caption = "The white path may not enter blank cells. The dotted one has no window."
             show.chart(figures.window_figure(banded, free), caption, "window_chart")
-        st.markdown(banded.verdict(free.distance))
 
 
 def check() -> None:

@@ -7,6 +7,7 @@ from cbdtw_core.data.series import Series
 from cbdtw_core.lessons.forecasting import arithmetic as forecasting
 from cbdtw_core.lessons.forecasting import correlation, figures, questions
 from cbdtw_core.lessons.forecasting.arima import arima, autoregression
+from cbdtw_core.lessons.frames import SHORT
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.widgets import lesson, show
 from cbdtw_core.ui.widgets.lesson import linked
@@ -144,7 +145,9 @@ def check() -> None:
         tried = trial(series)
         came = st.toggle("Show what came", **linked("came", "Draw the held-out samples and the interval."))
         show.chart(
-            figures.forecast_figure(tried, came), "What the model saw, and its forecast.", "forecast_chart"
+            figures.forecast_figure(tried, came, SHORT),
+            "What the model saw, and its forecast.",
+            "forecast_chart",
         )
     with beside:
         lesson.sheet(questions.sheet(tried, seed), renew)

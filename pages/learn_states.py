@@ -4,6 +4,7 @@ import streamlit as st
 
 from cbdtw_core.base.numbers import numbers
 from cbdtw_core.data.series import Series
+from cbdtw_core.lessons.frames import SHORT
 from cbdtw_core.lessons.states import arithmetic as states
 from cbdtw_core.lessons.states import figures, questions
 from cbdtw_core.pipeline.segment.hmm import stationary
@@ -95,7 +96,7 @@ def check() -> None:
     seed, renew = lesson.counted_set()
     with stage(workspace, states.EXAMPLES, (1, 1)) as (series, beside):
         study = fit(series)
-        show.chart(figures.mixture_figure(study), "The mixture's view.", "mixture_chart")
+        show.chart(figures.mixture_figure(study, SHORT), "The mixture's view.", "mixture_chart")
     with beside:
         lesson.sheet(questions.sheet(study, seed), renew)
     navigation.link("segments", "On all channels at once, this model cuts series: choose Hidden states")

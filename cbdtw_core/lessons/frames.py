@@ -7,9 +7,11 @@ from plotly.graph_objects import Figure
 
 from cbdtw_core.figures.base import Trace, figure
 
-HEIGHT = 440
+HEIGHT = 420
 """What a 768-pixel screen has left under a lesson's headings, less a caption."""
-_PLAYER = 80
+SHORT = 280
+"""The same, under a few rows of controls."""
+_PLAYER = 60
 
 
 class Frame(NamedTuple):

@@ -55,9 +55,9 @@ def test_a_student_fills_the_matrix_and_answers_by_keyboard(visit):
     write(app, "Answer 1", "one")
     shows(app, "Type a number")
     write(app, "Answer 1", "1")
-    shows(app, "✓ Right.")
+    shows(app, "✓ Right: 1.")
     write(app, "Answer 2", "3")
-    shows(app, "✗ Answer: 2.")
+    shows(app, "✗ Wrong: 3. The answer is 2.")
     app.page.get_by_role("radio", name="Smaller").focus()
     for key in ("ArrowRight", "Tab", "Enter"):
         app.page.keyboard.press(key)
@@ -97,8 +97,11 @@ def test_a_path_is_tapped_on_a_phone(visit):
     expect(app.page.locator(".st-key-lesson h2")).to_be_focused()
 
 
-def test_a_moving_picture_keeps_its_place(visit):
-    app = visit("learn_pca?part=4", **PROJECTOR)
+def test_channels_follow_their_series_and_a_moving_picture_keeps_its_place(visit):
+    app = visit("learn_pca?points2=Series+A&b=process:ABCD-1", **PROJECTOR)
+    app.press("Series B")
+    assert "flow" in app.plot("angle_chart").text_content() and not app.errors
+    app.press("4 · Similarity")
     app.slide("Tilt", 6)
     at_frame(app, "tilt_chart", 12)
     app.nudge("Spin B within its plane", "End")
@@ -114,11 +117,11 @@ def test_the_tiny_case_opens_on_alignment_with_the_same_distance(visit, server):
     app = visit("learn_cbdtw?part=method&stage=Matrix")
     square(app, 4, 4).click()
     shows(app, "C(4, 4) = 0.06699 + min(0.25, 0.06699, 0.5) = 0.134")
-    for path in ("part=method&source=Mine&stage=Axes", "part=method", "part=2"):
-        app.page.goto(f"{server}/learn_cbdtw?{path}")
-        shows(app, "Next:")
-        app.settle()
-        distance = float(re.search(r"CbDTW\s+(?:✓ right\s+match )?([\d.]+)", app.text)[1])
+    for path in ("", "source=Mine&stage=Axes"):
+        if path:
+            app.page.goto(f"{server}/learn_cbdtw?part=method&{path}")
+            app.plot("axes_chart")
+        distance = app.metric("CbDTW")
         app.press("Open on Alignment")
         expect(app.page.locator("h1")).to_have_text("Alignment")
         app.settle()

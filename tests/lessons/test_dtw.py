@@ -34,7 +34,7 @@ def test_lock_step_pays_for_a_shift_and_dtw_does_not():
     for each in shifts:
         assert each.rigid == pytest.approx(np.abs(dtw.bump() - dtw.shifted(dtw.bump(), each.late)).sum())
     assert min(each.rigid for each in shifts[1:]) > 2
-    assert max(each.warped for each in shifts) < 0.01
+    assert max(each.warped for each in shifts) == 0
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -98,8 +98,9 @@ def test_every_answer_follows_from_the_models(name):
             chain > bells
         )
         state = int(visit.text.split()[1]) - 1
-        assert visit.is_right(f"{1 / (1 - transitions[state, state]):.2f}")
-        assert twice.answer == pytest.approx((transitions @ transitions)[state, state], abs=0.015)
+        assert visit.answer == pytest.approx(1 / (1 - transitions[state, state]), rel=0.03)
+        start, end = (int(each) - 1 for each in re.findall(r"state (\d)", twice.text))
+        assert twice.answer == pytest.approx((transitions @ transitions)[start, end], abs=0.015)
         sample, *_, asked = map(int, re.findall(r"\d+", gamma.text))
         assert gamma.is_right(f"{passes.posteriors[asked - 1, sample - 1]:.2f}")
 

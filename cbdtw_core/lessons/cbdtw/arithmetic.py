@@ -12,6 +12,7 @@ from cbdtw_core.data.series import Series
 from cbdtw_core.lessons.pca.arithmetic import direction
 from cbdtw_core.pipeline.alignment import Alignment
 from cbdtw_core.pipeline.fit import Fit
+from cbdtw_core.pipeline.measures import in_effect
 
 LENGTH = 144
 ANGLES = (45.0, -45.0, 10.0)
@@ -126,7 +127,7 @@ def tally(
 
 
 def _fit(case: Case, measure: str, segmenter: str) -> Fit:
-    return Fit.of([run.series for run in case], SETTINGS.but(measure=measure, segmenter=segmenter))
+    return Fit.of([run.series for run in case], in_effect(SETTINGS.but(measure=measure, segmenter=segmenter)))
 
 
 def _wave(rng: np.random.Generator, period: float = 8) -> Floats:

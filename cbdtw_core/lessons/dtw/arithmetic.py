@@ -55,9 +55,9 @@ def digits(series: Series) -> str:
 
 
 def bump() -> Floats:
-    """A synthetic rise and dip, with room after it for the longest shift."""
+    """A synthetic rise and dip, with exact zeros after it for the longest shift."""
     time = np.arange(LENGTH)
-    return np.exp(-(((time - 9) / 3) ** 2)) - 0.5 * np.exp(-(((time - 18) / 3) ** 2))
+    return np.round(np.exp(-(((time - 9) / 3) ** 2)) - 0.5 * np.exp(-(((time - 18) / 3) ** 2)), 3)
 
 
 def shifted(series: Floats, shift: int) -> Floats:

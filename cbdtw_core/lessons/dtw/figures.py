@@ -36,7 +36,7 @@ def shift_film(series: Floats, shifts: Sequence[Shift]) -> Film:
     diagonal, frames = np.arange(len(series))[:, None].repeat(2, axis=1), []
     for late, rigid, warped, path in shifts:
         copy = shifted(series, late) - drop
-        headline = "Lock step: <b>{}</b> · DTW: <b>{}</b>".format(*numbers(np.round([rigid, warped], 9)))
+        headline = "Lock step: <b>{}</b> · DTW: <b>{}</b>".format(*numbers([rigid, warped]))
         traces = _tied(series, copy, diagonal, "x") + _tied(series, copy, path, "x2")
         frames.append(Frame(late, headline, traces))
     across = {"range": [0, len(series) + 1], "showgrid": False, "fixedrange": True}

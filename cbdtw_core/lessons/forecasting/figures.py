@@ -91,7 +91,7 @@ def echo_figure(model: Arima) -> Figure:
     return figure([_bars(model.echo(_ECHO), 0)], HEIGHT, **titles)
 
 
-def forecast_figure(tried: Trial, revealed: bool = True) -> Figure:
+def forecast_figure(tried: Trial, revealed: bool = True, height: int = HEIGHT) -> Figure:
     """What the model saw and its forecast; and, if `revealed`, its interval and what really came."""
     seen = len(tried.values) - len(tried.held_out)
     first, times = max(seen - MOST_SAMPLES, 0), np.arange(seen, len(tried.values)) + 1
@@ -102,7 +102,7 @@ def forecast_figure(tried: Trial, revealed: bool = True) -> Figure:
         curve(tried.values[first:seen], A, 2, first + 1, name="Seen"),
         curve(np.r_[tried.values[seen - 1], middle], ACCENT, 3, seen, name="Forecast"),
     ]
-    return _over_time(*traces[0 if revealed else 2 :])
+    return _over_time(*traces[0 if revealed else 2 :], height=height)
 
 
 def residuals_figure(model: Arima) -> Figure:
@@ -110,8 +110,8 @@ def residuals_figure(model: Arima) -> Figure:
     return figure(traces, HEIGHT, xaxis=axis("Lag"), yaxis=axis("Residuals' autocorrelation", range=[-1, 1]))
 
 
-def _over_time(*traces: Trace, title: str = "Value") -> Figure:
-    return figure(traces, HEIGHT, showlegend=True, xaxis=axis("Sample"), yaxis=axis(title))
+def _over_time(*traces: Trace, title: str = "Value", height: int = HEIGHT) -> Figure:
+    return figure(traces, height, showlegend=True, xaxis=axis("Sample"), yaxis=axis(title))
 
 
 def _correlogram(correlations: Floats, count: int) -> list[Trace]:

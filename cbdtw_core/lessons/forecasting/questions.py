@@ -26,9 +26,9 @@ def _smoothing(tried: Trial, seed: int) -> Question:
     start = rng.integers(len(seen) - 2)
     written = numbers(seen[start : start + 3])
     values = np.array([float(text.replace(",", "")) for text in written])
-    within = np.ptp(values) / 50
+    within = np.ptp(values) / 20
     return Question(
-        f"Samples {start + 1} to {start + 3} are {'; '.join(written)}. What is their moving average at k = 3?",
+        f"Samples {start + 1} to {start + 3} are {'; '.join(written)}. What is their moving average, with a span of 3?",
         values.mean(),
         f"({' + '.join(written)}) / 3 = {number(values.mean(), values.mean() + within)}.",
         within=within,

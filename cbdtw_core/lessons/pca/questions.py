@@ -19,7 +19,7 @@ def sheet(seed: int) -> Sheet:
     similarity, along = pca.similarity(asked, pca.ellipse(0), 1), 2 + seed % 5
     questions = (
         Question(
-            "At what angle to x is the first axis? Give it anticlockwise, from 0° to 180°, within 10°.",
+            "At what angle to x is the first axis? Give it anticlockwise, from 0° to 180°.",
             asked.angle,
             f"It runs along the cloud's length, at {asked.angle:.0f}°.",
             within=10,

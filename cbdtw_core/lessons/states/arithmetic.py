@@ -112,9 +112,9 @@ def _matched(step: hmm.Step, model: hmm.Step) -> Ints:
     return linear_sum_assignment(model.passes.posteriors @ step.passes.posteriors.T, maximize=True)[1]
 
 
-def switches(step: hmm.Step) -> int:
+def switches(step: hmm.Step, stretch: slice = slice(None)) -> int:
     """How often the most probable state differs from one sample to the next."""
-    return int(np.count_nonzero(np.diff(step.passes.posteriors.argmax(axis=0))))
+    return int(np.count_nonzero(np.diff(step.passes.posteriors[:, stretch].argmax(axis=0))))
 
 
 def components(model: hmm.Model, levels: Floats) -> Floats:

@@ -32,7 +32,7 @@ from cbdtw_core.pipeline.segment import hmm
 _POINTS = 600
 
 
-def mixture_figure(study: Study) -> Figure:
+def mixture_figure(study: Study, height: int = HEIGHT) -> Figure:
     """The series in the colours of its likeliest components, beside its histogram and their densities."""
     model, values = study.mixture.model, study.values
     margin = 2 * np.sqrt(model.covariances.min())
@@ -47,7 +47,7 @@ def mixture_figure(study: Study) -> Figure:
     total = line(densities.sum(axis=0), levels, GREY, 2, "dot", xaxis="x2", name="Sum")
     return figure(
         [*_coloured(values, study.mixture), histogram, *bells, total],
-        HEIGHT,
+        height,
         showlegend=True,
         xaxis=axis("Sample", domain=[0, 0.7]),
         xaxis2=axis("Density", domain=[0.73, 1], rangemode="tozero"),

@@ -1,4 +1,4 @@
-"""Questions on the two models. Each set looks at another state and sample."""
+"""Questions on the two models. Each set looks at other states and samples."""
 
 import numpy as np
 
@@ -11,15 +11,22 @@ _FEWER = ("Less often", "As often", "More often")
 
 
 def sheet(study: Study, seed: int) -> Sheet:
-    state, sample = (seed - 1) % study.states, int(study.second_thoughts[(seed - 1) % len(study.values)])
-    questions = (_steadier(study), _visit(study, state), _two_moves(study, state), _posterior(study, sample))
+    rng, count = np.random.default_rng(seed), len(study.values)
+    state, start = (seed - 1) % study.states, int(rng.integers(count // 2))
+    questions = (
+        _steadier(study, slice(start, start + count // 2 + 1)),
+        _visit(study, state),
+        _two_moves(study, *rng.integers(study.states, size=2).tolist()),
+        _posterior(study, int(study.second_thoughts[(seed - 1) % count])),
+    )
     return Sheet("Hidden states", f"{study.name}, with {study.states} states. Set {seed}.", questions)
 
 
-def _steadier(study: Study) -> Question:
-    bells, chain = switches(study.mixture), switches(study.markov)
+def _steadier(study: Study, stretch: slice) -> Question:
+    bells, chain = switches(study.mixture, stretch), switches(study.markov, stretch)
     return Question(
-        f"The mixture changes its mind {counted(bells, 'time')}. How often will the Markov model?",
+        f"The mixture changes its mind {counted(bells, 'time')} from sample {stretch.start + 1} to "
+        f"{stretch.stop}. How often will the Markov model?",
         _FEWER[np.sign(chain - bells) + 1],
         f"It changes its mind {counted(chain, 'time')}.",
         _FEWER,
@@ -35,17 +42,17 @@ def _visit(study: Study, state: int) -> Question:
         "a visit last on average?",
         length,
         f"1 / (1 − {stay:g}) = {number(length)}.",
-        within=max(0.02 * length, 0.5 * (length > 5)),
+        within=0.5 if length > 5 else 0.05,
     )
 
 
-def _two_moves(study: Study, state: int) -> Question:
+def _two_moves(study: Study, start: int, end: int) -> Question:
     transitions = study.markov.model.transitions.round(2)
-    out, back = transitions[state], transitions[:, state]
+    out, back = transitions[start], transitions[:, end]
     row, column = (", ".join(f"{each:g}" for each in part) for part in (out, back))
     return Question(
-        f"Row {state + 1} of A is {row}, and column {state + 1} is {column}. From state {state + 1}, what is "
-        "the probability of being there again two moves later?",
+        f"Row {start + 1} of A is {row}, and column {end + 1} is {column}. From state {start + 1}, what is "
+        f"the probability of being in state {end + 1} two moves later?",
         out @ back,
         f"{' + '.join(f'{p:g} × {q:g}' for p, q in zip(out, back, strict=True))} = {number(out @ back)}.",
         within=0.01,
@@ -54,9 +61,12 @@ def _two_moves(study: Study, state: int) -> Question:
 
 def _posterior(study: Study, sample: int) -> Question:
     rows = study.at(sample)
-    alpha, beta = (np.array([float(f"{row[name]:.3g}") for row in rows]) for name in "αβ")
+    alpha, beta = (np.array([row[name] for row in rows]) for name in "αβ")
+    # Three decimals are easier to work with, unless they would round the sum away.
+    if alpha.round(3) @ beta.round(3) > 0.02:
+        alpha, beta = alpha.round(3), beta.round(3)
     state, products = int(alpha.argmax()), alpha * beta
-    listed = (", ".join(f"{each:g}" for each in part) for part in (alpha, beta))
+    listed = (", ".join(map(number, part)) for part in (alpha, beta))
     return Question(
         "At sample {}, α is {} and β is {}. What is γ for state {}?".format(sample, *listed, state + 1),
         share := products[state] / products.sum(),

@@ -3,10 +3,11 @@
 export default function ({ parentElement, data, setStateValue }) {
   const [slider, caption, headline, play] = ["input", "span", "output", "#play"].map((name) => parentElement.querySelector(name));
   const last = data.frames.length - 1;
-  // An answer to an earlier move must not pull the slider back.
   const film = JSON.stringify(data.frames);
   slider.max = last;
-  if (slider.film !== film || !slider.sent.includes(data.place)) Object.assign(slider, { film, sent: [], value: data.place });
+  // The answer to an earlier move must not pull the slider back.
+  if (slider.film !== film || !slider.sent.includes(data.place)) Object.assign(slider, { film, sent: [data.place], value: data.place });
+  if (slider.sent.at(-1) === data.place) slider.sent = [data.place];
   slider.ariaLabel = data.name;
 
   function draw() {

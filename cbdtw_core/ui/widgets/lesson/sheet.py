@@ -1,11 +1,9 @@
 """Questions on the page: each takes one answer, and then shows its mark and its working."""
 
 from collections.abc import Callable
-from typing import Any
 
 import streamlit as st
 
-from cbdtw_core.base.errors import InputError
 from cbdtw_core.lessons.questions import Question, Sheet
 from cbdtw_core.ui.widgets import show
 from cbdtw_core.ui.widgets.lesson.links import kept, note, noted
@@ -23,8 +21,13 @@ def sheet(asked: Sheet, renew: Callable[[], None]) -> None:
     answers: dict[int, str] = kept(asked.key, dict)
     with st.container(key="sheet"):
         for place, question in enumerate(asked.questions):
-            with st.form(f"question_{place}", border=False), st.container(gap="xsmall"):
-                _question(question, place, answers, f"answer_{asked.key}_{place}")
+            with st.container(gap="xsmall"):
+                st.markdown(f"**{place + 1}.** {question.text}")
+                if place in answers:
+                    _mark(question, answers[place])
+                elif given := _ask(question, f"Answer {place + 1}", f"{asked.key}_{place}"):
+                    answers[place] = given
+                    st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{asked.score(answers)}**")
         st.button("New questions", on_click=renew, icon=":material/refresh:")
@@ -36,29 +39,32 @@ def sheet(asked: Sheet, renew: Callable[[], None]) -> None:
             show.download("Save", lambda: asked.marked(answers, student["name"]), "marked sheet.html")
 
 
-def _question(question: Question, place: int, answers: dict[int, str], key: str) -> None:
-    given, label = answers.get(place), f"Answer {place + 1}"
-    st.markdown(f"**{place + 1}.** {question.text}")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        shared: dict[str, Any] = {"key": key, "disabled": given is not None, "label_visibility": "collapsed"}
+def _ask(question: Question, label: str, key: str) -> str | None:
+    """The answer, once one that can be marked has been sent. In a form, leaving a field sends nothing."""
+    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="center"):
         if question.options:
-            chosen = None if given is None else question.options.index(given)
-            answer = st.radio(label, question.options, chosen, horizontal=True, **shared)
+            given = st.radio(label, question.options, None, horizontal=True, label_visibility="collapsed")
         else:
-            answer = st.text_input(label, given or "", 24, width=190, autocomplete="off", **shared)
-        is_sent = st.form_submit_button("Check", key=f"check_{place}", disabled=given is not None)
-    if given is not None:
-        mark = (
-            ":green[**✓ Right.**]"
-            if question.is_right(given)
-            else f":red[**✗ Answer: {question.solution}.**]"
-        )
-        st.markdown(f"{mark} {show.literal(question.working)}")
-    elif is_sent:
-        try:
-            question.is_right(answer := answer or "")
-        except InputError as error:
-            show.problem(error)
-        else:
-            answers[place] = answer
-            st.rerun()
+            hint = f"Within {question.within:.2g}" if question.within else "Exactly"
+            given = st.text_input(
+                label,
+                max_chars=24,
+                placeholder=hint,
+                autocomplete="off",
+                label_visibility="collapsed",
+                width=190,
+            )
+        is_sent = st.form_submit_button("Check")
+    if is_sent:
+        with show.errors():
+            question.is_right(given or "")
+            return given
+    return None
+
+
+def _mark(question: Question, given: str) -> None:
+    said, working = show.literal(given), show.literal(question.working)
+    if question.is_right(given):
+        st.markdown(f":green[**✓ Right:**] {said}. {working}")
+    else:
+        st.markdown(f":red[**✗ Wrong:**] {said}. The answer is **{question.solution}**. {working}")
