@@ -1,4 +1,4 @@
-"""The app in Chromium, beside a bare Streamlit page with one slider and one line chart."""
+"""The app in Chromium, beside a bare Streamlit page with one slider and one plotly chart."""
 
 import os
 import sys
@@ -16,13 +16,14 @@ from tests.browser.driver import App, chromium, serve
 
 OURS = (sys.executable, "-m", "cbdtw_core")
 BARE = """
-import numpy as np, streamlit as st
-st.line_chart(np.random.default_rng(st.slider("Segments", 1, 60, 20)).normal(size=200))
+import numpy as np, plotly.graph_objects as go, streamlit as st
+values = np.random.default_rng(st.slider("Segments", 1, 60, 20)).normal(size=200)
+st.plotly_chart(go.Figure(go.Scatter(y=values)))
 """
-CHARTS = "[data-testid=stPlotlyChart], [data-testid=stVegaLiteChart]"
-# From the release of the mouse to the last change inside any chart.
+CHARTS = "[data-testid=stPlotlyChart]"
+# From the key to the last change inside any chart.
 WATCH = """charts => {
-    document.addEventListener("pointerup", () => window.released = performance.now(), true);
+    document.addEventListener("keydown", () => window.pressed = performance.now(), true);
     new MutationObserver(changes => {
         if (changes.some(change => change.target.closest?.(charts))) window.drawn = performance.now();
     }).observe(document.body, {subtree: true, childList: true, attributes: true});
@@ -34,23 +35,21 @@ def start(browser: Browser, command: Sequence[str], **options: Any) -> float:
     page, started = browser.new_page(), perf_counter()
     with serve(command, **options) as address:
         page.goto(address)
-        page.locator(".main-svg, .vega-embed .marks").first.wait_for(timeout=120_000)
+        page.locator(".main-svg").first.wait_for(timeout=120_000)
         seconds = perf_counter() - started
     page.close()
     return seconds
 
 
 def redraw(app: App) -> float:
-    """The median of eleven drags of the slider."""
+    """The median of eleven presses of an arrow key on the slider, each to a count that was not yet shown."""
     app.page.evaluate(WATCH, CHARTS)
     times = []
-    for turn in range(12):
-        app.hold("Segments", -20 if turn % 2 else 30)
-        app.page.wait_for_timeout(200)
-        app.page.mouse.up()
-        app.settle()
-        times.append(app.page.evaluate("window.drawn - window.released") / 1000)
-    assert min(times) > 0, "a drag redrew nothing"
+    for _ in range(12):
+        app.nudge("Segments")
+        times.append(app.page.evaluate("window.drawn - window.pressed") / 1000)
+    assert min(times) > 0, "a key redrew nothing"
+    app.slide("Segments", -12)
     return median(times[1:])
 
 
@@ -94,4 +93,4 @@ def rows() -> Rows:
                     app.upload("Upload a collection", path(FILES[collection]))
                 for title in ("Segments", "Alignment"):
                     app.go(title)
-                    yield row(f"Slider to charts: {title}, {collection}", redraw(app), theirs)
+                    yield row(f"Arrow key to charts: {title}, {collection}", redraw(app), theirs, "1.5×")

@@ -65,9 +65,11 @@ def segments_report(
     chosen: tuple[int, int] | None = None,
 ) -> str:
     """`chosen` is a series and a segment to light up and look inside."""
-    parts = []
-    if all(each.series.is_pen for each in members):
-        parts.append(html.figure("The ink and its cuts", ink.cuts_figure(members, chosen), captions.CUT_INK))
+    parts = [
+        html.figure(f"The ink of {'AB'[side]}", ink.cuts_figure(each, side, chosen), captions.CUT_INK)
+        for side, each in enumerate(members)
+        if each.series.is_pen
+    ]
     parts += [
         html.figure("Segments", segments_figure(members, chosen), captions.SEGMENTS),
         html.figure("Their axes", axes_figure(members), captions.AXES),

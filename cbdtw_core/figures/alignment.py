@@ -200,6 +200,7 @@ def joined_figure(
         traces.append(drawn.trace(SIDES[side], bottoms[side], xaxis=f"x{side + 2}", meta=STILL))
     a, b = alignment.prepared
     is_shared = (upper.range, upper.layout()) == (lower.range, lower.layout())
+    untitled = {"title": {"text": ""}}
     over = {"overlaying": "x", "tickmode": "auto", "showgrid": False}
     return figure(
         traces,
@@ -212,7 +213,7 @@ def joined_figure(
             *lower.break_labels(0, xref="x3", yanchor="top"),
         ],
         xaxis={"visible": False, "range": [0, 1]},
-        xaxis2=upper.layout(range=upper.range, side="top", visible=not is_shared, **over),
+        xaxis2=upper.layout(range=upper.range, side="top", visible=not is_shared, **over) | untitled,
         xaxis3=lower.layout(range=lower.range, **over),
         yaxis=lane_axis(drawn, bottoms, range=[-0.2, 2.2 + _GAP]),
     )
@@ -226,6 +227,7 @@ def warped_figure(alignment: Alignment, height: int = _HEIGHT) -> Figure:
     for each, places, colour in zip(drawn, alignment.warped(), SIDES, strict=True):
         moments = np.interp(each.samples, places, np.linspace(0, 100, len(places)), left=np.nan, right=np.nan)
         traces.append(line(moments, each.heights, colour, 1.6, xaxis="x2", yaxis="y2", meta="warped"))
+    layout["xaxis"]["title"] = {"text": ""}
     before, after = (
         each._replace(title=title) for each, title in zip(drawn, ("Before", "After"), strict=True)
     )
@@ -235,7 +237,7 @@ def warped_figure(alignment: Alignment, height: int = _HEIGHT) -> Figure:
         showlegend=True,
         legend=LEGEND,
         xaxis2=axis("Along the path (%)", anchor="y2", showgrid=False),
-        yaxis=lane_axis(before, [0], domain=[0.6, 1]),
+        yaxis=lane_axis(before, [0], domain=[0.62, 1]),
         yaxis2=lane_axis(after, [0], domain=[0, 0.4], anchor="x2"),
         **layout,
     )

@@ -102,32 +102,26 @@ def differences_figure(alignment: Alignment, cell: tuple[int, int] | None = None
     return _page([*traces, dots([0], [0], GREY, marker=key)], members, stacked)
 
 
-def cuts_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | None = None) -> Figure:
-    """Signatures with a dot at each cut, and each segment's axes as they lie on the page."""
-    traces = []
-    for side, (each, ink) in enumerate(zip(members, _inks([each.series for each in members]), strict=True)):
-        stretches = np.column_stack([each.edges[:-1], each.edges[1:]])
-        if chosen is not None and chosen[0] == side and chosen[1] < len(each):
-            traces.append(
-                line(*ink.path(stretches[chosen[1], None]), faded(HIGHLIGHT, 0.55), 15, meta="chosen")
-            )
-        traces += [line(*ink.path(stretches[turn::2]), faded(GREY, 0.75 - 0.4 * turn), 3) for turn in (0, 1)]
-        for arms, width in zip(_arms(each, ink), (2.2, 1.2), strict=False):
-            traces.append(line(*(broken(ends) for ends in arms), SIDES[side], width, meta=f"axes {side}"))
-        hover: Trace = {
-            "customdata": [[k + 1, each.series.when(start)] for k, start in enumerate(each.given[:-1])],
-            "hovertemplate": "Segment %{customdata[0]}, from %{customdata[1]}<extra></extra>",
-        }
-        traces.append(dots(*ink.at(each.edges[:-1]), GREY, 7, meta=f"cuts {side}", **hover))
-    return _page(traces, [each.series for each in members]).update_layout(height=270)
+def cuts_figure(cuts: Segmentation, side: int = 0, chosen: tuple[int, int] | None = None) -> Figure:
+    """Signature A (0) or B (1) with a dot at each cut, and each segment's axes as they lie on the page."""
+    ink, stretches, traces = Ink(cuts.series), np.column_stack([cuts.edges[:-1], cuts.edges[1:]]), []
+    if chosen is not None and chosen[0] == side:
+        traces.append(line(*ink.path(stretches[chosen[1], None]), faded(HIGHLIGHT, 0.55), 15, meta="chosen"))
+    traces += [line(*ink.path(stretches[turn::2]), faded(GREY, 0.8 - 0.35 * turn), 3) for turn in (0, 1)]
+    for arms, width in zip(_arms(cuts, ink), (2.2, 1.2), strict=False):
+        traces.append(line(broken(arms[0]), broken(arms[1]), SIDES[side], width, meta="axes"))
+    hover: Trace = {
+        "customdata": [[k + 1, cuts.series.when(start)] for k, start in enumerate(cuts.given[:-1])],
+        "hovertemplate": "Segment %{customdata[0]}, from %{customdata[1]}<extra></extra>",
+    }
+    traces.append(dots(*ink.at(cuts.edges[:-1]), GREY, 7, meta="cuts", **hover))
+    return _page(traces, [cuts.series], 250, side)
 
 
-def segment_at(members: Sequence[Segmentation], x: float, y: float) -> tuple[int, int]:
-    """The series and the segment whose ink in `cuts_figure` is nearest to a point."""
-    side = min(int(x > _ACROSS / 2), len(members) - 1)
-    each, samples = members[side], np.arange(len(members[side].series))
-    xs, ys = _inks([each.series for each in members])[side].at(samples.astype(float))
-    return side, int(np.searchsorted(each.edges[1:-1], np.hypot(xs - x, ys - y).argmin()))
+def segment_at(cuts: Segmentation, x: float, y: float) -> int:
+    """The segment whose ink in `cuts_figure` is nearest to a point."""
+    xs, ys = Ink(cuts.series).at(np.arange(len(cuts.series), dtype=float))
+    return int(np.searchsorted(cuts.edges[1:-1], np.hypot(xs - x, ys - y).argmin()))
 
 
 def _arms(cuts: Segmentation, ink: Ink) -> Floats:
@@ -162,11 +156,11 @@ def _glow(alignment: Alignment, inks: list[Ink], cell: tuple[int, int] | None) -
     return [line(x, y, faded(HIGHLIGHT, 0.55), 15, meta="chosen")]
 
 
-def _page(traces: list[Trace], members: Sequence[Series], stacked: int = 0) -> Figure:
+def _page(traces: list[Trace], members: Sequence[Series], stacked: int = 0, first: int = 0) -> Figure:
     centres = _centres(len(members), stacked)
     names = [
         label(x, y - 0.23, f"<b>{'AB'[side]}</b> · {escaped(series.name, 40)}", SIDES[side], yanchor="top")
-        for side, (series, (x, y)) in enumerate(zip(members, centres, strict=True))
+        for side, (series, (x, y)) in enumerate(zip(members, centres, strict=True), first)
     ]
     xaxis = HIDDEN | {"range": [-0.53, centres[-1][0] + 0.53]}
     yaxis = HIDDEN | {"range": [centres[-1][1] - 0.3, 0.23], "scaleanchor": "x"}

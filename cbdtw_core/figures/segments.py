@@ -69,7 +69,11 @@ def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | N
             },
             bars
             | numbers
-            | {"y": [_LOW / 2] * len(each), "width": -_LOW, "marker": {"color": CLEAR, "line": {"width": 0}}},
+            | {
+                "y": [_LOW / 2] * len(each),
+                "width": -2 * _LOW,
+                "marker": {"color": CLEAR, "line": {"width": 0}},
+            },
             drawn.trace(SIDES[side], meta=STILL, **on),
         ]
         if chosen is not None and chosen[0] == side and chosen[1] < len(each):
@@ -182,7 +186,8 @@ def axes_figure(members: Sequence[Segmentation], most: int = 2) -> Figure:
                     yanchor="bottom",
                 )
             )
-        marks = sorted({1, len(each)})
+        step = next(step for step in (1, 2, 5, 10, 20, 50, 100, 200, 500) if len(each) < 3 * step)
+        marks = list(range(step, len(each) + 1, step))
         layout[f"xaxis{y[1:]}"] = axis(
             "Segment" if side == len(members) - 1 else "",
             range=[0, (ranks - 1) * pitch + len(each)],
@@ -197,6 +202,6 @@ def axes_figure(members: Sequence[Segmentation], most: int = 2) -> Figure:
         layout[f"yaxis{y[1:]}"] = lane_axis(
             drawn._replace(title=""), [0], range=[_LOW, _HIGH], domain=domains[side], anchor=_names(side)[0]
         )
-    colours = {"colorscale": DIVERGING, "cmin": -1, "cmax": 1, "colorbar": colour_bar("Loading")}
+    colours = {"colorscale": DIVERGING, "cmid": 0, "colorbar": colour_bar("Loading")}
     margin = lane_margins(drawn) | {"t": 24, "r": 70}
     return figure(traces, height, coloraxis=colours, annotations=names, margin=margin, **layout)

@@ -104,30 +104,35 @@ class TimeAxis:
         """The `base` and `x` of horizontal bars from each edge to the next."""
         places = self.at(edges)
         return {
-            "base": places[:-1].astype(str if self._dated else float).tolist(),
+            "base": self._listed(places[:-1]),
             "x": np.diff(places).astype(float),
         }
 
     def layout(self, **options: Any) -> dict[str, Any]:
-        if self._folded:
-            marks = np.unique(np.ceil(self.positions(self._clock[0] + self.span * np.linspace(0, 1, 6))))
-            options |= {"tickmode": "array", "tickvals": self.at(marks).tolist()}
-            options["ticktext"] = numbers(self._series.times_at(marks))
-        if not self._dated:
-            return axis(self.title, **{"exponentformat": "none"} | options)
-        folds = [{"bounds": bounds} for bounds in self._shown(self._folds()).astype(str).tolist()]
-        return axis(self.title, **{"type": "date"} | ({"rangebreaks": folds} if folds else {}) | options)
+        style: dict[str, Any] = {"type": "date"} if self._dated else {"exponentformat": "none"}
+        if self._dated and (folds := self._shown(self._folds()).astype(str).tolist()):
+            style["rangebreaks"] = [{"bounds": bounds} for bounds in folds]
+        # Plotly would space its ticks by the whole time, and lose most of them in the folds.
+        if options.get("rangebreaks", style.get("rangebreaks")) or self._folded:
+            every = np.arange(len(self._clock))
+            marks = np.unique(np.interp(np.linspace(0, 0.88, 5), self.shares(every), every).round())
+            names = [self._series.when(mark).replace(" ", "<br>") for mark in marks]
+            options |= {
+                "tickmode": "array",
+                "tickvals": self._listed(self.at(marks)),
+                "ticktext": names if self._dated else numbers(self._series.times_at(marks)),
+            }
+        return axis(self.title, **style | options)
 
     @property
     def range(self) -> list[Any]:
-        ends = self._shown(self._clock[0] + np.array([0, self.span]))
-        return list(ends.astype(str if self._dated else float).tolist())
+        return self._listed(self._shown(self._clock[0] + np.array([0, self.span])))
 
     def break_labels(self, y: float, **options: Any) -> list[dict[str, Any]]:
         """An annotation at each of the first few breaks, which says how long it is."""
         series, few = self._series, self._series.breaks[:_MOST_LABELS]
         lengths = [] if series.time is None else series.time[few] - series.time[few - 1]
-        places = self.at(few).astype(str if self._dated else float).tolist()
+        places = self._listed(self.at(few))
         return [
             label(
                 x,
@@ -150,6 +155,9 @@ class TimeAxis:
     def _less_folds(self, times: Floats) -> Floats:
         starts, stops = self._folds().T
         return times - np.append(0, np.cumsum(stops - starts))[np.searchsorted(stops, times)]
+
+    def _listed(self, places: np.ndarray) -> list[Any]:
+        return list(places.astype(str if self._dated else float).tolist())
 
     def _shown(self, numbers: Floats) -> np.ndarray:
         return as_dates(numbers, self._series.time_zone).astype("M8[ms]") if self._dated else numbers

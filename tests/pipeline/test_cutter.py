@@ -102,6 +102,12 @@ def test_finds_the_regimes_of_the_synthetic_process_and_suggests_their_count():
         assert suggest_segments([fit.cutter(series)]) == 4
 
 
+def test_noise_is_one_segment_and_a_signature_many():
+    noise, signatures = np.random.default_rng(0).normal(size=(1000, 4)), cb.load_sample("signatures")
+    assert suggest_segments([Pieces([series := cb.Series(noise)], cb.Settings()).cutter(series)]) == 1
+    assert 15 <= suggest_segments(list(map(Pieces(signatures, cb.Settings()).cutter, signatures[:2]))) <= 30
+
+
 @pytest.mark.parametrize("sources", [1, 3])
 def test_suggests_as_many_components_as_there_are_sources(sources):
     rng = np.random.default_rng(0)

@@ -51,11 +51,11 @@ def distances(workspace: Workspace, alignment: Alignment) -> dict[str, float]:
                 is_shown = name == alignment.settings.measure
                 found[heading] = alignment.distance if is_shown else _distance(workspace, name)
                 help = f"{MEASURES[name].help} Each measure has its own scale; 0 means identical."
-                st.metric(heading, number(found[heading]), help=help, width=130)
+                st.metric(heading, number(found[heading]), help=help, width="content")
             except show.Unfinished:
                 pass
             except InputError as error:
-                st.metric(heading, None, help=show.literal(error), width=130)
+                st.metric(heading, None, help=show.literal(error), width="content")
     return found
 
 

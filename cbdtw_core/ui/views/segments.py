@@ -63,16 +63,19 @@ def pictures(workspace: Workspace, cuts: Cuts) -> None:
             "segments_chart": figures.segments_figure(shown, lit),
             "axes_chart": figures.axes_figure(shown),
         }
-        return drawn | ({"ink_chart": ink.cuts_figure(shown, lit)} if is_pen else {})
+        return drawn | {f"ink_{side}": ink.cuts_figure(shown[side], side, lit) for side in (0, 1) if is_pen}
 
     def choose(side: int, segment: int) -> None:
         workspace.look(view=INSIDE, segment=f"{'AB'[side]}{segment + 1}")
 
+    def on_ink(side: int, at: live.Click) -> None:
+        choose(side, ink.segment_at(members[side], at.x, at.y))
+
     shown = {}
     if is_pen:
-        shown["ink_chart"] = live.Chart(
-            st.container(), captions.CUT_INK, lambda at: choose(*ink.segment_at(members, at.x, at.y))
-        )
+        hints = captions.CUT_INK, "Click the ink to look inside its segment below."
+        for side, place in enumerate(st.columns(2)):
+            shown[f"ink_{side}"] = live.Chart(place, hints[side], partial(on_ink, side))
     left, right = st.columns([3, 2], gap="medium")
     shown["segments_chart"] = live.Chart(
         left,
