@@ -131,12 +131,12 @@ def residuals() -> None:
         model = trial(series).model
         st.latex(r"\epsilon_t = y_t - \hat y_t \qquad |r_L| < 1.96 / \sqrt n")
         st.markdown(correlation.beyond_chance(model.residuals))
+        st.markdown(correlation.verdict(model.residuals, len(model.ar) + len(model.ma)))
     with picture:
         caption = (
             "A good model leaves only noise. The first samples, which have no past to go by, are left out."
         )
         show.chart(figures.residuals_figure(model), caption, "residuals_chart")
-        st.markdown(correlation.verdict(model.residuals, len(model.ar) + len(model.ma)))
 
 
 def check() -> None:

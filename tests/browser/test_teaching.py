@@ -27,6 +27,7 @@ EXERCISES = [
 PLAN = {
     "Two signatures": "signatures",
     "Data page": "What have I brought",
+    "Retrieval page": "Which measure finds",
     "A path that cheats": "skips a sample.*Cost: 0 \\+ 0 \\+ 0 \\+ 0 = 0",
     "A window, from lock step up": "the distance rises from 0 to 13.3",
     "Q and T²": "Two distances from a plane",
