@@ -66,8 +66,11 @@ BACKGROUND = 0.01
 """The share of all links that is spread evenly, so that two close strays do not pass for a group."""
 MOST_GROUPS, CANDIDATES = 120, 4
 """The largest count that is chosen unasked, and how many of the likeliest counts are tried."""
-APART = 4.0
-"""Groups are real if some lie this many deviations from all the others. A flat spread's halves lie 3.5 apart."""
+APART, OVERSTATED = 2.9, 45
+"""Groups are real if some lie this many deviations from all the others, and this over the count of series more.
+
+The halves of one bell lie 2.7 apart, and a few series show a wider gap by chance.
+"""
 SILHOUETTE = 0.25
 """Among a few series, groups are real from this silhouette: Kaufman and Rousseeuw's least structure."""
 VOTERS = 5

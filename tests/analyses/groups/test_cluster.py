@@ -1,0 +1,137 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+
+import cbdtw_core as cb
+from cbdtw_core.analyses.groups import tuning
+from cbdtw_core.analyses.groups.layout import forces
+from cbdtw_core.analyses.groups.partition import silhouette
+from cbdtw_core.estimators import Clusterer
+from tests.gestures import gestures
+
+
+@pytest.mark.parametrize("measure", ["auto", "dtw"])
+@pytest.mark.parametrize(("count", "kinds"), [(6, 3), (12, 2), (24, 2), (60, 4)])
+def test_the_count_and_the_groups_are_found(count, kinds, measure):
+    groups = cb.cluster(gestures(count, kinds), measure=measure)
+    assert (groups.k, groups.agreement) == (kinds, 1)
+    assert [len(each.examples) for each in groups.typicals] == groups.sizes.tolist()
+
+
+@pytest.mark.parametrize("count", [1, 2, 5, 12, 30, 150])
+def test_noise_is_one_group_without_outliers(count):
+    groups = cb.cluster(np.random.default_rng(0).normal(size=(count, 50, 3)))
+    assert (groups.labels.tolist(), groups.outliers.tolist()) == ([0] * count, [])
+    assert groups.map.shape == (count, 2)
+    assert sorted(groups.tree.positions) == list(range(count))
+
+
+def test_groups_that_differ_in_two_channels_of_twenty():
+    rng, times = np.random.default_rng(0), np.linspace(0, 1, 80)[:, None]
+    panel = (
+        np.sin(6 * times * (1 + np.arange(20) % 3))
+        + rng.normal(0, 0.5, (60, 80, 20))
+        + rng.normal(0, 0.5, (60, 1, 20))
+    )
+    for k, values in enumerate(panel):
+        values[:, :2] += 1.5 * np.exp(-(((times - 0.3 - 0.2 * (k % 3)) / 0.08) ** 2))
+    groups = cb.cluster(panel, 3)
+    assert adjusted_rand_score(np.arange(60) % 3, groups.labels) == 1
+    texts = {trait.text for trait in groups.traits[groups.labels[1]][:2]}
+    assert all(text.startswith(("channel 1 ", "channel 2 ")) for text in texts)
+
+
+def test_traits_name_the_channel_the_way_and_the_place():
+    panel = np.random.default_rng(0).normal(size=(20, 100, 3))
+    panel[:8, 80:, 2] += 5
+    panel[8:, :20, 2] += 5
+    assert cb.cluster(panel, 2).traits[1][0].text in (
+        "channel 3 is higher at the end",
+        "channel 3 is lower at the start",
+    )
+
+
+def test_neither_order_nor_labels_matter():
+    members = cb.load_sample("basic-motions")[::2]
+    order = np.random.default_rng(0).permutation(len(members))
+    shuffled = cb.cluster([replace(members[k], label=None) for k in order], 6)
+    taught = cb.cluster(members, 6, learn=True)
+    assert shuffled.labels.tolist() == taught.labels[order].tolist()
+    assert "without the labels" in taught.notes[-1]
+
+
+@pytest.mark.parametrize("count", [3, 4, 45])
+def test_the_odd_one_is_an_outlier_and_still_has_a_group(count):
+    kinds = 3 if count > 10 else 1
+    groups = cb.cluster([*gestures(count, kinds), gestures(5, 5)[4]])
+    assert groups.outliers[0] == count
+    assert groups.data[count].name + " stands out" in groups.summary
+    assert len(groups.labels) == count + 1
+    assert len(groups.peers(count)) == count // kinds
+
+
+def test_a_mislabelled_series_is_found_and_groups_become_labels():
+    members = gestures(30, 3)
+    members[4], members[5] = replace(members[4], label="kind 0"), replace(members[5], label=None)
+    groups = cb.cluster(members)
+    known = np.arange(30) != 5
+    assert groups.misplaced.tolist() == [4]
+    assert groups.agreement == pytest.approx(
+        adjusted_rand_score(np.array(groups.data.labels)[known], groups.labels[known])
+    )
+    assert groups.labelled(["a", " ", "c"]).labels == tuple(np.take(["a", "group 1", "c"], groups.labels))
+    assert groups.to_frame().group.tolist() == groups.labels.tolist()
+    with pytest.raises(cb.InputError, match="one name for each"):
+        groups.labelled(["a"])
+
+
+def test_series_beyond_the_landmarks_join_their_kind(monkeypatch):
+    monkeypatch.setattr(tuning, "LANDMARKS", 45)
+    groups = cb.cluster(gestures(90, 3))
+    assert (groups.k, groups.agreement) == (3, 1)
+    apart = np.linalg.norm(groups.map - groups.map[:, None], axis=2)
+    assert silhouette(apart, groups.labels) == pytest.approx(silhouette_score(groups.map, groups.labels))
+    assert silhouette(apart, groups.labels) > 0.6
+
+
+@pytest.mark.parametrize("copies", [2, 30])
+def test_copies_stay_together(copies):
+    first, second = gestures(2, 2)
+    assert cb.cluster([first] * copies).k == 1
+    assert cb.cluster([first, second] * copies).agreement == 1
+    assert cb.cluster([first, second] * copies, 2).agreement == 1
+    with pytest.raises(cb.InputError, match="only 2 of the series differ"):
+        cb.cluster([first, second] * copies, 3)
+
+
+@pytest.mark.parametrize("k", [1, 7, 23, 24])
+def test_any_possible_count_is_met(k):
+    assert set(cb.cluster(gestures(24, 2), k).labels) == set(range(k))
+
+
+@pytest.mark.parametrize("k", [0, -1, 5, 2.5, "2", True])
+def test_an_impossible_count_is_refused(k):
+    with pytest.raises(cb.InputError, match="from 1 to 4"):
+        cb.cluster(gestures(4), k)
+
+
+def test_the_clusterer_predicts_the_groups_of_unseen_series():
+    members = [each.values for each in gestures(30, 3)]
+    clusterer = clone(Clusterer(n_clusters=3))
+    labels = clusterer.fit_predict(members)
+    assert clusterer.predict(members).tolist() == labels.tolist()
+    assert clusterer.predict([each.values for each in gestures(6, 3, seed=1)]).tolist() == labels[:6].tolist()
+
+
+def test_the_forces_match_the_naive_ones():
+    rng = np.random.default_rng(0)
+    points, links, (pull, push) = rng.normal(size=(2, 7)), rng.random((7, 7)), np.zeros((2, 2, 7))
+    towards = points[:, None] - points[:, :, None]
+    near = 1 / (1 + np.sum(towards**2, axis=0))
+    assert forces(points, links, pull, push) == pytest.approx(near.sum() - 7)
+    np.testing.assert_allclose(
+        [pull, push], [np.sum(links * near * towards, 2), -np.sum(near**2 * towards, 2)]
+    )

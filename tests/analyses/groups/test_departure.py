@@ -1,0 +1,110 @@
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import cbdtw_core as cb
+from tests.gestures import NOISE, gestures, shape
+
+
+@pytest.fixture(scope="module")
+def usual():
+    return cb.typical(gestures(12))
+
+
+def changed(series, channel, start, stop, amount):
+    values = series.values.copy()
+    values[start:stop, channel] += amount
+    return replace(series, values=values)
+
+
+def test_unseen_examples_score_as_the_examples_do(usual):
+    found = [usual.departure(each) for each in gestures(30, seed=1)]
+    assert np.median(usual.scores) == pytest.approx(1)
+    assert np.median([each.score for each in found]) == pytest.approx(1, abs=0.15)
+    assert np.mean([each.p_value for each in found]) == pytest.approx(0.5, abs=0.15)
+    assert np.mean([np.abs(each.values).max() < 4 for each in found]) > 0.8
+
+
+@pytest.mark.parametrize(("channel", "amount"), [(0, 0.6), (1, -0.6), (2, 500.0)])
+def test_a_bump_is_named_by_channel_and_place(usual, channel, amount):
+    series = changed(gestures(1, seed=2)[0], channel, 65, 85, amount * np.hanning(20))
+    found = usual.departure(series)
+    worst = found.stretches[0]
+    assert found.values.shape == series.values.shape
+    assert next(iter(found.channels)) == worst.channel == "uvw"[channel]
+    assert sum(found.channels.values()) == pytest.approx(1)
+    assert (found.kind, worst.way) == ("value", "high" if amount > 0 else "low")
+    assert 63 <= worst.start < 75 < worst.stop <= 87
+    assert found.score > usual.scores.max()
+    assert np.abs(np.delete(found.values, channel, axis=1)).max() < 4
+    assert found.to_frame().channel[0] in found.summary
+
+
+def test_a_shift_is_told_in_spreads_whole_or_in_a_single_sample():
+    usual, series = cb.typical(gestures(30, length=100, pace=1)), gestures(1, seed=1, length=100, pace=1)[0]
+    shifted = usual.departure(changed(series, 1, 0, 100, 10 * NOISE))
+    assert shifted.values[:, 1].mean() == pytest.approx(10 * NOISE / usual.spread[:, 1].mean(), rel=0.2)
+    (spike,) = usual.departure(changed(series, 1, 20, 21, 15 * NOISE)).stretches
+    assert (spike.channel, spike.start, spike.stop) == ("v", 20, 21)
+
+
+def test_a_level_that_varies_among_the_examples_hides_no_bump():
+    levels = np.random.default_rng(0).normal(size=13)
+    *examples, series = (
+        changed(each, 0, 0, None, level) for each, level in zip(gestures(13), levels, strict=True)
+    )
+    usual = cb.typical(examples)
+    assert usual.departure(series).score < 1.5
+    assert usual.departure(changed(series, 0, 20, 35, 0.6)).stretches[0].channel == "u"
+    assert usual.departure(changed(series, 0, 0, None, 8)).score > 3
+
+
+def test_a_broken_correlation_shows_in_the_channel_that_broke_it():
+    rng = np.random.default_rng(0)
+    *examples, series = map(cb.Series, rng.normal(size=(13, 100, 1)) + rng.normal(0, 0.1, (13, 100, 5)))
+    found = cb.typical(examples).departure(changed(series, 3, 40, 60, 1.5))
+    assert {each.channel for each in found.stretches if each.kind == "value"} == {"channel 4"}
+
+
+@pytest.mark.parametrize(("pace", "way"), [(1.6, "late"), (0.62, "early")])
+def test_what_warping_takes_away_shows_as_timing(pace, way):
+    usual = cb.typical(gestures(10, length=100, pace=1, noise=0.1))
+    found = usual.departure(gestures(1, seed=1, length=100, pace=pace, noise=0.1)[0])
+    assert (found.kind, found.stretches[0].way) == ("timing", way)
+    assert found.score > 3
+
+
+def test_a_slower_series_departs_in_length_alone(usual):
+    found = usual.departure(cb.Series(shape(np.linspace(0, 1, 300)), ("u", "v", "w")))
+    assert [each.way for each in found.stretches] == ["long"]
+
+
+def test_values_are_for_the_samples_as_given():
+    examples, series = gestures(5), gestures(1, seed=1)[0]
+    turned = cb.Series(changed(series, 0, 30, 31, 3).values[:, ::-1], ("w", "v", "u"))
+    found = cb.typical(examples, difference="first").departure(turned)
+    assert found.values.shape == series.values.shape
+    assert (found.values[:, 0].argmax(), found.values[:, 0].argmin()) == (30, 31)
+
+
+def test_a_channel_that_never_moved_may_start_to():
+    examples = [np.column_stack([each.values, np.zeros(len(each))]) for each in gestures(4)]
+    found = cb.typical(examples[1:]).departure(changed(cb.Series(examples[0]), 3, 10, 20, 1))
+    assert next(iter(found.channels)) == "channel 4"
+    assert np.isfinite(found.score)
+
+
+def test_other_channels_are_refused(usual):
+    with pytest.raises(cb.InputError, match="channels differ"):
+        usual.departure(cb.Series(np.ones((50, 2)), ("p", "q")))
+
+
+def test_fault_4_is_variable_51(real_data):
+    with zipfile.ZipFile(real_data / "tep.zip") as archive:
+        normal, faulty = (np.loadtxt(archive.open(name)) for name in ("d00.dat", "d04_te.dat"))
+    usual = cb.typical([cb.Series(window) for window in np.split(normal.T, 5)])
+    found = [usual.departure(cb.Series(window)) for window in np.split(faulty[160:], 8)]
+    assert {next(iter(each.channels)) for each in found} == {"channel 51"}
+    assert min(each.score for each in found) > usual.departure(cb.Series(faulty[:100])).score

@@ -1,0 +1,95 @@
+"""Figures, exports and sub-commands."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import cbdtw_core as cb
+from cbdtw_core.cli import main
+from cbdtw_core.export.groups import members_table
+from cbdtw_core.export.groups_report import groups_report
+from cbdtw_core.export.tables import table_csv
+from cbdtw_core.figures import groups as figures
+from tests.figures import checked
+from tests.gestures import gestures
+
+
+def traces(figure, meta):
+    return [trace for trace in checked(figure) and figure.data if trace.meta == meta]
+
+
+def test_a_departure_is_marked_where_it_is():
+    *examples, series = gestures(9)
+    usual = cb.typical(examples)
+    values = series.values.copy()
+    values[20:30, 2] += 2
+    marks = traces(cb.plot(usual.departure(replace(series, values=values))), "departs")
+    marked = np.asarray(marks[0].x)[np.isfinite(marks[0].y)]
+    assert (marked.min(), marked.max()) == (19, 30)
+    assert len(traces(cb.plot(usual), "band")) == 3
+
+
+def test_ink_lies_in_its_halo_and_keeps_its_lifts():
+    signatures = cb.load_sample("signatures")
+    usual = cb.typical(signatures[:5])
+    halo, ink = cb.plot(usual).data
+    assert np.nanmin(halo.x) < np.nanmin(ink.x) < np.nanmax(ink.x) < np.nanmax(halo.x)
+    assert np.isnan(ink.x[1:-1]).sum() == len(usual.mean.strokes) - 1 > 0
+    assert len(traces(cb.plot(usual.departure(signatures[12])), "halo")) == 1
+    assert len(checked(cb.plot([usual, usual])).data) == 2
+
+
+def test_the_map_has_every_series_once_and_users_text_stays_text():
+    members = [
+        replace(each, name=f"=<b>{k}", label=f"<i>{each.label}") for k, each in enumerate(gestures(9, 3))
+    ]
+    groups, names = cb.cluster(members), ["<u>one", "two", "three"]
+    drawn = figures.map_figure(groups, names, lassoed=[1, 2], picked=3)
+    assert sorted(k for trace in drawn.data for k in trace.customdata or ()) == list(range(9))
+    others = [figures.tree_figure(groups, names, by_label=True), figures.kinds_figure(groups.typicals, names)]
+    text = " ".join(str(checked(each).to_dict()) for each in (drawn, *others))
+    report = groups_report(groups, names).partition("</script>")[2]
+    assert [tag for tag in ("=<b>", "<i>", "<u>") if tag in text + report] == []
+    assert "\n'=<b>0," in table_csv(members_table(groups))
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for k, series in enumerate(gestures(8, 2)):
+        np.savetxt(f"{k}.csv", series.values, delimiter=",", header="u,v,w", comments="")
+    return [f"{k}.csv" for k in range(8)]
+
+
+def answer(capsys, *arguments):
+    assert main([*arguments, "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_the_commands_give_what_the_library_does(files, capsys):
+    usual = cb.typical(cb.read_dataset(files[::2]))
+    assert answer(capsys, "typical", *files[::2])["spread"] == usual.spread.tolist()
+    assert (
+        answer(capsys, "departure", files[1], *files[::2])["score"]
+        == usual.departure(cb.read_series(files[1])).score
+    )
+    assert answer(capsys, "cluster", ".")["labels"] == cb.cluster(cb.read_dataset(".")).labels.tolist()
+    assert main(["departure", files[1], *files[::2]]) == main(["typical", *files[::2], "-o", "mean.csv"]) == 0
+    assert "spreads" in capsys.readouterr().out
+    np.testing.assert_allclose(cb.read_series("mean.csv").values[:, :3], usual.mean.values)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("typical 0.csv 2.csv -o 2.csv", "Write it elsewhere"),
+        ("cluster . -o groups.csv", "Write it elsewhere"),
+        ("cluster . -k 9", "from 1 to 8"),
+        ("typical . --label up", "leave --label out"),
+    ],
+)
+def test_the_commands_refuse(files, capsys, arguments, message):
+    assert main(arguments.split()) != 0
+    assert message in capsys.readouterr().err
