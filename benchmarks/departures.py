@@ -30,8 +30,9 @@ def ours(examples: list[cb.Series]) -> Judge:
 
 
 def dba(examples: list[cb.Series]) -> Judge:
-    """dtaidistance's average, with the spread of what is matched to each point. It gets our smoothing too."""
-    from dtaidistance import dtw_barycenter, dtw_ndim
+    """tslearn's average, with the spread of what is matched to each point. It gets our smoothing too."""
+    from tslearn.barycenters import dtw_barycenter_averaging
+    from tslearn.metrics import dtw_path
 
     scale = np.vstack([each.values for each in examples]).std(axis=0) + 1e-9
 
@@ -40,17 +41,17 @@ def dba(examples: list[cb.Series]) -> Judge:
         return (series.values - series.is_pen * series.values.mean(axis=0)) / scale
 
     members = list(map(scaled, examples))
-    mean = dtw_barycenter.dba_loop(members, members[0], max_it=10, use_c=True)
+    mean = dtw_barycenter_averaging(members, init_barycenter=members[0], max_iter=10)
     squares, counts = np.zeros_like(mean), np.zeros((len(mean), 1))
     for values in members:
-        i, j = np.transpose(dtw_ndim.warping_path(mean, values, use_c=True))
+        i, j = np.transpose(dtw_path(mean, values)[0])
         np.add.at(squares, i, (values[j] - mean[i]) ** 2)
         np.add.at(counts, i, 1)
     spread = np.sqrt(squares / counts + 0.1**2)
 
     def judge(series: cb.Series) -> tuple[int, int]:
         values, spreads = scaled(series), np.zeros_like(series.values)
-        i, j = np.transpose(dtw_ndim.warping_path(mean, values, use_c=True))
+        i, j = np.transpose(dtw_path(mean, values)[0])
         spreads[j] = (values[j] - mean[i]) / spread[i]
         sample, channel = np.unravel_index(np.abs(sustained(spreads)).argmax(), spreads.shape)
         return int(channel), int(sample)
