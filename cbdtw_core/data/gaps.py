@@ -42,7 +42,7 @@ def mend(
     lost = np.isnan(values[grid])
     kept = np.flatnonzero(~lost.any(axis=1))
     rows, notes = grid[kept], []
-    dead = ", ".join(channel for channel, out in zip(channels, lost.any(axis=0), strict=True) if out)
+    dead = ", ".join(channels[column] for column in np.flatnonzero(lost.any(axis=0)))
     if len(rows) < limits.MIN_SAMPLES:
         raise InputError(
             f"{name} has only {len(rows)} samples with a value in every channel, for the gaps in {dead}. "

@@ -167,7 +167,7 @@ def pace(time: Floats, unit: str, starts: Ints) -> Pace | None:
     if (mean := float(own.mean())) <= 0:
         return None
     median = np.partition(own, len(own) // 2)[len(own) // 2]
-    alike = np.abs(own - median) < median / 2
+    alike = np.abs(own - median) < median / 4
     is_steady = alike.mean() >= 2 / 3
     clock = np.append(0.0, np.cumsum(np.where(within, steps, mean)))
     drift = np.abs(clock / mean - np.arange(len(time))).max()

@@ -75,12 +75,12 @@ def matrix_figure(
         "colorbar": bar,
     }
     path = alignment.path[evenly(len(alignment.path), _STEPS)]
-    steps: tuple[Floats, Floats] = (path[:, 1] + 1.0, path[:, 0] + 1.0)
+    up, along = path.T + 1.0
     markers: Trace = {"mode": "lines+markers", "marker": {"size": 6}} if len(path) <= 60 else {}
     traces = [
         heat,
-        line(*steps, faded("#10122B", 0.55), 5.5),
-        line(*steps, "white", 2.5, meta="path", **markers),
+        line(along, up, faded("#10122B", 0.55), 5.5),
+        line(along, up, "white", 2.5, meta="path", **markers),
     ]
     if other is not None:
         up, along = (

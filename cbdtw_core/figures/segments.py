@@ -39,7 +39,8 @@ def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | N
     """Each series on its own time, with its segments shaded and numbered. `chosen` is a series and a segment."""
     channels = shown_channels([each.prepared for each in members])
     height, domains = _rows(len(members), len(channels))
-    traces, names, layout = [], [], {}
+    traces, names = [], []
+    layout: Trace = {}
     for side, (each, time) in enumerate(
         zip(members, time_axes([each.series for each in members]), strict=True)
     ):
@@ -153,7 +154,8 @@ def axes_figure(members: Sequence[Segmentation], most: int = 2) -> Figure:
     drawn = lanes(members[0].prepared, channels, 4)
     ranks = min(members[0].axes.shape[1], most)
     height, domains = _rows(len(members), len(channels))
-    traces, names, layout = [], [], {}
+    traces, names = [], []
+    layout: Trace = {}
     for side, each in enumerate(members):
         pitch, y = len(each) * _PITCH, _names(side)[1]
         for rank in range(ranks):

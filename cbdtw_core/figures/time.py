@@ -131,7 +131,7 @@ class TimeAxis:
     def break_labels(self, y: float, **options: Any) -> list[dict[str, Any]]:
         """An annotation at each of the first few breaks, which says how long it is."""
         series, few = self._series, self._series.breaks[:_MOST_LABELS]
-        lengths = [] if series.time is None else series.time[few] - series.time[few - 1]
+        lengths = few[:0] if series.time is None else series.time[few] - series.time[few - 1]
         places = self._listed(self.at(few))
         return [
             label(

@@ -57,7 +57,9 @@ class Grid:
         notes = () if ratio else ("Its times do not fit the others', so it keeps its own rate.",)
         if pace.is_regular and (not ratio or 1 / SAME_RATE < ratio < SAME_RATE):
             return Gridded(series, None, notes)
-        interval = pace.interval / (ratio or 1)
+        # Each stretch may round its count of samples up.
+        room = max(limits.MAX_SAMPLES - 2 * len(pace.starts), 1)
+        interval = max(pace.interval / (ratio or 1), _clock(pace)[-1] / room)
         samples, starts = _ticks(pace, interval)
         if len(samples) < limits.MIN_SAMPLES:
             return Gridded(series, None, notes)
@@ -96,7 +98,7 @@ def _rate(series: Series, pace: Pace) -> _Rate:
 
 def _clock(pace: Pace) -> Floats:
     """Strictly rising times. Those of a regular series are even: its stamps only add their jitter."""
-    counts = np.arange(len(pace.clock))
+    counts = np.arange(len(pace.clock), dtype=np.float64)
     return counts * pace.interval if pace.is_regular else pace.clock + counts * (1e-6 * pace.interval)
 
 

@@ -57,8 +57,8 @@ def charts(
     """
     count = workspace.settings.segments
     with next(iter(shown.values())).place:
-        key = "figures", scene, count, chosen
-        figures, frame = work.needed(workspace, key, "Drawing", lambda _: _packed(draw(None)))
+        needs = "figures", scene, count, chosen
+        figures, frame = work.needed(workspace, needs, "Drawing", lambda _: _packed(draw(None)))
     name, first, ids = workspace.remember(("scene", scene), lambda: (token_hex(8), figures, frame))
     for key, chart in shown.items():
         layout = first[key]["layout"] | {"uirevision": name, "meta": ids[key]["id"]}
