@@ -102,7 +102,8 @@ class Dataset(Sequence[Series]):
             return replace(self, series=self.series[position])
         if np.ndim(position) == 0:
             return self.series[position]
-        return replace(self, series=tuple(self.series[each] for each in np.arange(len(self))[position]))
+        chosen = np.arange(len(self))[list(position)]
+        return replace(self, series=tuple(self.series[each] for each in chosen))
 
     def __iter__(self) -> Iterator[Series]:
         return iter(self.series)

@@ -8,11 +8,11 @@ import numpy as np
 
 from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.data.gathering import noted
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File, open_zip
 from cbdtw_core.data.readers.variables import from_array, from_variables
 from cbdtw_core.data.series import Series
-from cbdtw_core.data.tables.members import noted
 
 
 def read_npy(file: File, options: ReadOptions) -> list[Series]:

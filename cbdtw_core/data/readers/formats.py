@@ -6,11 +6,11 @@ from importlib import import_module
 from typing import Any
 
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.data.gathering import noted
 from cbdtw_core.data.options import ReadOptions, setting
 from cbdtw_core.data.readers.files import File, parsing
 from cbdtw_core.data.readers.pen import looks_like_pen
 from cbdtw_core.data.series import Series
-from cbdtw_core.data.tables.members import noted
 
 
 @dataclass(frozen=True)

@@ -156,7 +156,7 @@ def _numbers(cells: Row, decimal: str) -> np.ndarray:
     """Cells as numbers if all are numbers or missing; otherwise as they are, so that a message can quote them."""
     with suppress(ValueError, TypeError):
         if decimal == ".":
-            return np.array(cells, dtype=float)
+            return np.array([np.nan if cell == "" else float(cell) for cell in cells])
     column = TableColumn("", shared(cells), decimal)
     return column.cells if column.strays else column.numbers
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.data.gathering import gather
 from cbdtw_core.data.options import named
 from cbdtw_core.data.readers.files import File
 from cbdtw_core.data.series import Series
-from cbdtw_core.data.tables.members import gather
 
 
 def choose(file: File, parts: Sequence[str], chosen: str | None) -> list[str]:

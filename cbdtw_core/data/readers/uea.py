@@ -12,11 +12,11 @@ from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data import shapes
+from cbdtw_core.data.gathering import gather
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File
 from cbdtw_core.data.readers.numbers import to_floats
 from cbdtw_core.data.series import Series
-from cbdtw_core.data.tables.members import gather
 
 _DATE = re.compile(r"\d{4}-\d\d")
 _STAMPED = re.compile(r"\(([^(),]*),([^(),]*)\)")

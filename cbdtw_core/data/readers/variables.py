@@ -10,12 +10,12 @@ import numpy as np
 from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data import shapes
+from cbdtw_core.data.gathering import gather, noted
 from cbdtw_core.data.options import ReadOptions, ask
 from cbdtw_core.data.readers.files import File
 from cbdtw_core.data.readers.parts import choose, read_parts
 from cbdtw_core.data.series import Column, Series, label_text
 from cbdtw_core.data.tables import Table, from_table
-from cbdtw_core.data.tables.members import gather, noted
 
 Variable = np.ndarray | list[np.ndarray]
 """An array, or MATLAB's cell of them."""

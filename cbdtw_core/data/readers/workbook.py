@@ -7,13 +7,13 @@ import zipfile
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from cbdtw_core.base import limits
+from cbdtw_core.data.gathering import noted
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File, open_zip
 from cbdtw_core.data.readers.grid import Grid
 from cbdtw_core.data.readers.parts import choose, read_parts
 from cbdtw_core.data.series import Series
 from cbdtw_core.data.tables import Table, from_table
-from cbdtw_core.data.tables.members import noted
 
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d{1,9})["'][^>/]*>""")
 _ODS_PART = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)( [^>]*)?>")

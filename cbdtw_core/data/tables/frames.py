@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.data.gathering import noted
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.series import Series
 from cbdtw_core.data.tables.columns import Table
-from cbdtw_core.data.tables.members import from_table, noted
+from cbdtw_core.data.tables.members import from_table
 from cbdtw_core.data.tables.roles import assign
 
 

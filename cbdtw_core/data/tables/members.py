@@ -1,7 +1,7 @@
 """The series in a table, once each column has its role."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -11,42 +11,20 @@ from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data import shapes
-from cbdtw_core.data.options import PEN_ROLES, ROLES, Question, ReadOptions, named, setting
+from cbdtw_core.data.gathering import gather
+from cbdtw_core.data.options import PEN_ROLES, ROLES, ReadOptions, named, setting
 from cbdtw_core.data.series import Column, Series, stroke_starts
 from cbdtw_core.data.tables import tall, wide
 from cbdtw_core.data.tables.cells import kind_of
 from cbdtw_core.data.tables.columns import Table, TableColumn
 from cbdtw_core.data.tables.hints import role_hints
 from cbdtw_core.data.tables.roles import assign, group_rows
-from cbdtw_core.data.tables.times import Times, read_times
-from cbdtw_core.data.time import DAY
+from cbdtw_core.data.tables.times import Times, column_times, in_time_order, past_midnight, read_times
 
 _MEASURED = ("channel", *PEN_ROLES)
 _LEFT_OUT = {"id": "series id", "tag": "channel names", "pen": "pen state", "ignore": "ignored"}
 _STARTS_AS_NUMBER = re.compile(r"[-+−<>~≈=]*\s*[.,]?\d")
 _MOST_QUOTED = 3
-
-
-def gather(makers: Iterable[Callable[[], Iterable[Series]]]) -> list[Series]:
-    """What each maker gives, with a note on those that fail: one bad part does not spoil a file."""
-    members: list[Series] = []
-    errors = []
-    for make in makers:
-        try:
-            members += make()
-        except InputError as error:
-            if isinstance(error, Question) and error.concerns_all:
-                raise
-            errors.append(error.with_traceback(None))
-    if errors and not members:
-        raise errors[0]
-    more = [f"{len(errors) - _MOST_QUOTED:,} more were left out."] * (len(errors) > _MOST_QUOTED)
-    return noted(members, *(f"Left out: {error}" for error in errors[:_MOST_QUOTED]), *more)
-
-
-def noted(members: list[Series], *notes: str) -> list[Series]:
-    """The same series with more notes."""
-    return [replace(member, notes=member.notes + notes) for member in members] if notes else members
 
 
 def from_table(table: Table, options: ReadOptions) -> list[Series]:
@@ -114,6 +92,8 @@ class _Reading:
         """A series from the rows of each id."""
         if len(self.channels) > limits.MAX_CHANNELS:
             raise wide.too_wide(self.name, len(self.channels), not self.channels[0].is_nameless)
+        if joined := self._by_own_times():
+            return [joined]
         times, kept = self._times()
         for column in self.having["id"] + self.having["tag"]:
             codes, texts = column.classes
@@ -132,6 +112,35 @@ class _Reading:
             return [self._series(self.name if len(groups) == 1 else name, rows, values, times)]
 
         return gather(partial(make, rows) for rows in groups)
+
+    def _by_own_times(self) -> Series | None:
+        """The one series in a table whose channels stand after time columns of their own, if it is such."""
+        clocks = self.having["time"]
+        if len(clocks) < 2 or self.having["id"] or self.having["tag"] or self.is_pen:
+            return None
+        is_clock = [
+            column in clocks for column in self.table.columns if column in clocks or column in self.channels
+        ]
+        owners = np.cumsum(is_clock)[np.logical_not(is_clock)] - 1
+        if set(owners) != set(range(len(clocks))):
+            return None
+        own = [column_times(column, self.name, self.options.dayfirst, is_pen=False) for column in clocks]
+        if not tall.are_one_clock(own):
+            return None
+        times = np.column_stack([own[owner].values for owner in owners])
+        rows, tags = np.nonzero(np.isfinite(times))
+        values = self._values(np.arange(len(times)))[rows, tags, None]
+        first, table = tall.pivot(times[rows, tags], tags, values, self.name)
+        series = Series(
+            table,
+            self._channel_names(),
+            self.name,
+            None,
+            times[rows, tags][first],
+            self.notes,
+            time_unit=own[0].unit,
+        )
+        return replace(series, columns=self.columns, time_zone=own[0].zone)
 
     def _times(self) -> tuple[Times | None, np.ndarray]:
         """The times, and which rows are samples: in a table that has times, a row without one is none."""
@@ -183,19 +192,13 @@ class _Reading:
     def _series(self, name: str, rows: Ints, values: Floats, times: Times | None) -> Series:
         time, notes = None if times is None else times.values[rows], self.notes
         label, label_notes = self._label(rows)
-        if (
-            times is not None
-            and time is not None
-            and self.having["time"][0].kind == "stamp"
-            and times.unit == "s"
-        ):
-            # A clock that passes midnight starts again.
-            time = time + DAY * np.cumsum(np.diff(time, prepend=time[0]) < -DAY / 2) * (time.max() < DAY)
+        if time is not None and times and times.unit == "s" and self.having["time"][0].kind == "stamp":
+            time = past_midnight(time)
         if self.having["tag"]:
             first, values, channels, tag_notes = self._pivot(rows, values[rows], time)
             notes += tag_notes
         else:
-            first, order_notes = _in_time_order(len(rows), time, times is not None and times.unit == "date")
+            first, order_notes = in_time_order(len(rows), time, times is not None and times.unit == "date")
             values, channels, notes = values[rows[first]], self._channel_names(), notes + order_notes
         strokes, pen_notes = stroke_starts(self._pen_state(rows[first])) if self.is_pen else (None, ())
         return Series(
@@ -253,19 +256,3 @@ class _Reading:
         if column.words.startswith("stroke"):
             return np.append(0.0, np.diff(column.classes[0][rows]) == 0)
         return (column.numbers[rows] == 0) * 1.0 if column in self.having["pen up"] else column.numbers[rows]
-
-
-def _in_time_order(count: int, time: Floats | None, is_dated: bool) -> tuple[Ints, tuple[str, ...]]:
-    rows = np.arange(count)
-    if time is None or ((steps := np.diff(time)) >= 0).all():
-        return rows, ()
-    if (steps <= 0).all():
-        return rows[::-1], ("The rows run from newest to oldest, and were reversed.",)
-    order = np.argsort(time, kind="stable")
-    # A clock that is started again or put back repeats its times, or at least falls between them.
-    if (steps := np.diff(time[order])).all() and (is_dated or np.ptp(steps) < steps.min()):
-        return order, ("The rows were put in time order.",)
-    return rows, (
-        f"Time goes back at sample {np.argmax(np.diff(time) < 0) + 2}; the rows keep their order. "
-        "If a column tells several series apart, give it the role id.",
-    )

@@ -4,6 +4,16 @@ import numpy as np
 
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
+from cbdtw_core.data.tables.times import Times
+
+
+def are_one_clock(columns: list[Times]) -> bool:
+    """Whether time columns note moments of one period in one unit, as a date and the seconds elapsed do not."""
+    known = [times.values[np.isfinite(times.values)] for times in columns]
+    if len({times.unit for times in columns}) > 1 or min(map(len, known)) < 2:
+        return False
+    starts, stops = np.array([(each.min(), each.max()) for each in known]).T
+    return bool(4 * (stops.min() - starts.max()) > stops.max() - starts.min())
 
 
 def pivot(times: Floats, tags: Ints, values: Floats, name: str) -> tuple[Ints, Floats]:

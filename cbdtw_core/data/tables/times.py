@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.data.options import ask
 from cbdtw_core.data.tables.cells import kind_of
 from cbdtw_core.data.tables.columns import TableColumn
@@ -44,7 +44,7 @@ class Times(NamedTuple):
 
 def read_times(columns: list[TableColumn], table: str, dayfirst: bool | None, is_pen: bool) -> Times | None:
     """The times in the finest column, or in one of dates beside one of clock times. None if few can be read."""
-    readings = [_from_column(column, table, dayfirst, is_pen) for column in columns]
+    readings = [column_times(column, table, dayfirst, is_pen) for column in columns]
     dates = [times for times in readings if times.unit == "date" and not (times.values % DAY > 0).any()]
     clocks = [
         times.values
@@ -61,6 +61,28 @@ def read_times(columns: list[TableColumn], table: str, dayfirst: bool | None, is
     return readings[0] if readings else None
 
 
+def past_midnight(clock: Floats) -> Floats:
+    """Times of day that go on counting where they pass midnight."""
+    return clock + DAY * np.cumsum(np.diff(clock, prepend=clock[0]) <= -DAY / 2) * (clock.max() < DAY)
+
+
+def in_time_order(count: int, time: Floats | None, is_dated: bool) -> tuple[Ints, tuple[str, ...]]:
+    """The order in which rows are samples, and any note on it."""
+    rows = np.arange(count)
+    if time is None or ((steps := np.diff(time)) >= 0).all():
+        return rows, ()
+    if (steps <= 0).all():
+        return rows[::-1], ("The rows run from newest to oldest, and were reversed.",)
+    order = np.argsort(time, kind="stable")
+    # A clock that is started again or put back repeats its times, or at least falls between them.
+    if (steps := np.diff(time[order])).all() and (is_dated or np.ptp(steps) < steps.min()):
+        return order, ("The rows were put in time order.",)
+    return rows, (
+        f"Time goes back at sample {np.argmax(np.diff(time) < 0) + 2}; the rows keep their order. "
+        "If a column tells several series apart, give it the role id.",
+    )
+
+
 def unix_unit(value: float) -> str | None:
     """The unit in which a number is a recent Unix time, if there is one."""
     units = ("s", "ms", "µs", "ns")
@@ -69,7 +91,8 @@ def unix_unit(value: float) -> str | None:
     )
 
 
-def _from_column(column: TableColumn, table: str, dayfirst: bool | None, is_pen: bool) -> Times:
+def column_times(column: TableColumn, table: str, dayfirst: bool | None, is_pen: bool) -> Times:
+    """The times in one column."""
     cells = column.cells
     if cells.dtype.kind in "Mm":
         is_dated = cells.dtype.kind == "M"
@@ -122,9 +145,9 @@ def _duration(cell: Any) -> float:
     """A clock time or a duration in seconds. 10:30 is hours and minutes, and 10:30.5 minutes and seconds."""
     if isinstance(cell, timedelta):
         return cell.total_seconds()
-    if isinstance(cell, datetime) and cell.year <= 1900:
+    if isinstance(cell, date) and cell.year == 1900:
         # A spreadsheet's clock that runs past 24 hours goes on into the first days of its calendar.
-        return (cell - datetime(1899, 12, 31)).total_seconds()
+        return (datetime.fromisoformat(str(cell)) - datetime(1899, 12, 31)).total_seconds()
     if not isinstance(cell, str | time) or not (match := _CLOCK.fullmatch(str(cell).strip("' "))):
         return np.nan
     days, hours, minutes, seconds, fraction, half = match.groups()
