@@ -1,6 +1,5 @@
 """One multivariate time series, checked once so that everything after it can trust its numbers."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, tzinfo
@@ -14,6 +13,7 @@ from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data import time as times
+from cbdtw_core.data.checks import as_matrix, as_starts, refuse_huge, starts_among
 from cbdtw_core.data.gaps import mend
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Series:
     breaks: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
     def __post_init__(self) -> None:
-        values = _as_matrix(self.values, self.name)
+        values = as_matrix(self.values, self.name)
         channels = tuple(map(str, self.channels)) or numbered_channels(values.shape[1])
         if len(channels) != values.shape[1] or len(set(channels)) != len(channels):
             raise InputError(
@@ -82,13 +82,13 @@ class Series:
             notes=tuple(note for note in self.notes if not note.startswith(_BREAK)),
             strokes=None
             if self.strokes is None
-            else _starts(self.strokes, "strokes", len(values), self.name),
-            breaks=_starts(self.breaks, "breaks", len(values), self.name)[1:],
+            else as_starts(self.strokes, "strokes", len(values), self.name),
+            breaks=as_starts(self.breaks, "breaks", len(values), self.name)[1:],
         )
         if self.time is not None:
             self._check_time()
         if not np.abs(values).max() <= limits.MAX_MAGNITUDE:
-            _refuse_huge(values, channels, self.name)
+            refuse_huge(values, channels, self.name)
             self._mend()
         # A pen that rests or is lifted has not stopped recording.
         if self.time is not None and self.strokes is None and times.runs_forward(self.time):
@@ -117,11 +117,11 @@ class Series:
         if len(rows) < len(self):
             # Without times, the rows' own numbers say where the samples were.
             time, unit = (rows * 1.0, "sample") if self.time is None else (self.time[rows], self.time_unit)
-            self._set(time=time, time_unit=unit, breaks=_among(self.breaks, rows))
+            self._set(time=time, time_unit=unit, breaks=starts_among(self.breaks, rows))
             if self.strokes is None:
                 self._set(breaks=np.union1d(self.breaks, outages))
             else:
-                self._set(strokes=np.union1d(np.append(0, outages), _among(self.strokes, rows)))
+                self._set(strokes=np.union1d(np.append(0, outages), starts_among(self.strokes, rows)))
         self._set(values=values, notes=self.notes + notes)
 
     def _breaks_note(self) -> str:
@@ -181,8 +181,8 @@ class Series:
             self,
             values=self.values[rows],
             time=None if self.time is None else self.time[rows],
-            strokes=None if self.strokes is None else _among(self.strokes, rows),
-            breaks=_among(self.breaks, rows),
+            strokes=None if self.strokes is None else starts_among(self.strokes, rows),
+            breaks=starts_among(self.breaks, rows),
         )
 
     def to_frame(self) -> "pd.DataFrame":
@@ -319,50 +319,3 @@ def stroke_starts(state: Floats) -> tuple[Ints, tuple[str, ...]]:
     starts = np.union1d([0], np.flatnonzero(lifted)).astype(np.int64)
     airborne = np.count_nonzero(lifted[:-1] & lifted[1:])
     return starts, (f"{airborne} samples with the pen in the air are kept.",) if airborne > 1 else ()
-
-
-def _starts(given: ArrayLike, what: str, samples: int, name: str) -> Ints:
-    starts = np.asarray(given)
-    if not starts.size:
-        return np.zeros(1, np.int64)
-    if starts.dtype.kind not in "iu" or starts.min() < 0 or starts.max() >= samples:
-        raise InputError(
-            f"{name} has {what} that start at no sample. Give whole numbers from 0 to {samples - 1}."
-        )
-    return np.union1d([0], starts).astype(np.int64)
-
-
-def _among(starts: Ints, rows: Ints) -> Ints:
-    """Where stretches begin, past the first, when only these rows are kept."""
-    return np.flatnonzero(np.diff(np.searchsorted(starts, rows, side="right"))) + 1
-
-
-def _as_matrix(values: ArrayLike, name: str) -> Floats:
-    if isinstance(values, str | os.PathLike):
-        raise InputError(f"{name} is a name, not a series. Open the file with read_series first.")
-    try:
-        array = np.asanyarray(values)
-        if array.dtype.kind in "cmM":
-            raise TypeError(f"its values are {array.dtype}")
-        if array.ndim not in (1, 2):
-            raise TypeError(f"its shape is {array.shape}")
-        array = array[:, None] if array.ndim == 1 else array
-        limits.check_shape(name, *array.shape)
-        return np.asarray(np.ma.filled(array.astype(np.float64, order="C"), np.nan))
-    except InputError:
-        raise
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            f"{name} is not a table of real numbers ({error}). "
-            "Give one row a sample and one column a channel."
-        ) from error
-
-
-def _refuse_huge(values: Floats, channels: tuple[str, ...], name: str) -> None:
-    for row, column in np.argwhere(np.abs(values) > limits.MAX_MAGNITUDE)[:1]:
-        value = values[row, column]
-        kind = "an infinite value" if np.isinf(value) else f"a value too large to compute with ({value:g})"
-        raise InputError(
-            f"{name} has {kind} in {channels[column]}, sample {row + 1}. "
-            "Correct it, or leave it empty to have it interpolated."
-        )

@@ -28,11 +28,11 @@ def segments_table(members: Sequence[Segmentation]) -> Table:
     return [
         {"Series": each.series.name, "Segment": k + 1} | dict.fromkeys(headings) | row
         for each, frame in zip(members, frames, strict=True)
-        for k, row in enumerate(_rows(frame))
+        for k, row in enumerate(frame_rows(frame))
     ]
 
 
-def _rows(frame: "pd.DataFrame") -> Table:
+def frame_rows(frame: "pd.DataFrame") -> Table:
     """Dates are written out, as a spreadsheet reads them."""
     columns = [(each.astype(str) if each.dtype.kind == "M" else each).tolist() for _, each in frame.items()]
     return [dict(zip(frame, row, strict=True)) for row in zip(*columns, strict=True)]
@@ -59,7 +59,7 @@ def path_table(alignment: Alignment) -> Table:
     """A row for each step of the path: Cumulative grows by Weight × Local. Items count from 1, as in the figures."""
     frame = alignment.to_frame()
     frame[["a", "b"]] += 1
-    return _rows(frame.rename(columns=str.capitalize))
+    return frame_rows(frame.rename(columns=str.capitalize))
 
 
 def comparison_table(results: Sequence[Retrieval]) -> Table:
