@@ -10,6 +10,7 @@ import numpy as np
 
 from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.layout import UNNAMED, Layout, count_kinds, find_layout, is_comment
 from cbdtw_core.data.series import label_text
@@ -73,6 +74,7 @@ class Grid:
         left_out: list[str] = []
         step, blocks = _BLOCK_CELLS // layout.width + 1, []
         for start in range(layout.start, stop, step):
+            checkpoint()
             rows = self.rows[start : min(start + step, stop)]
             blocks.append(
                 self.at_once(rows, numeric, decimal)

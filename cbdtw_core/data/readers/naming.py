@@ -92,15 +92,17 @@ def _label_and_writer(
         # One of AUSLAN's nine sessions has its own name for this sign.
         return "his_hers" if sign == "her" else sign, None
     if series.is_pen:
-        # One writer's folder tells no files apart, but it is the one that holds "genuine" and "forged".
-        if (
-            folder is None
-            and len(path.parts) > 2
-            and (path.parent.name.lower() == "genuine" or FORGED.fullmatch(path.parent.name))
-        ):
-            folder = _ARCHIVE.sub("", path.parts[-3])
+        folder = folder or _only_writer(path)
         return None if any(map(FORGED.fullmatch, path.parts[-3:-1])) else folder, folder
     return folder, None
+
+
+def _only_writer(path: PurePosixPath) -> str | None:
+    """The folder that tells no files apart, but holds "genuine" and "forged" or lies within an archive."""
+    *above, folder = ("", *path.parent.parts)
+    if folder.lower() == "genuine" or FORGED.fullmatch(folder):
+        return _ARCHIVE.sub("", above[-1]) or None
+    return folder if any(map(_ARCHIVE.search, above)) else None
 
 
 def _class_folders(paths: Collection[PurePosixPath]) -> dict[PurePosixPath, str]:

@@ -1,16 +1,18 @@
 """A look at a file as it is read, for someone who has to say how to read it."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data.options import Question, ReadOptions
-from cbdtw_core.data.readers.files import File, Source, files_in, parsing, source_path
+from cbdtw_core.data.readers.files import File, Source, files_in, is_hidden, parsing, source_path
 from cbdtw_core.data.readers.formats import format_of, read_file
-from cbdtw_core.data.readers.reading import is_data
+from cbdtw_core.data.readers.reading import is_data, listed_sources
 from cbdtw_core.data.series import Column, Series, label_text
 from cbdtw_core.data.tables import Table
 from cbdtw_core.data.tables.roles import assign
@@ -40,14 +42,15 @@ class Preview:
     sheets: tuple[str, ...] = ()
 
 
-def preview(source: Source, *, rows: int = 20, **options: Any) -> Preview:
+def preview(source: Source | Iterable[Source], *, rows: int = 20, **options: Any) -> Preview:
     """The first rows of a source under `read_dataset`'s options, also where that raises an error."""
-    with suppress(InputError):
-        chosen = ReadOptions(**options)
-        with files_in(source, chosen.encoding) as files:
-            for file in [file for file in files if is_data(file)][:1] or files[:1]:
-                return _of_file(file, chosen, rows)
-    return Preview(source_path(source).name)
+    sources = listed_sources(source)
+    for each in sources:
+        with suppress(InputError), files_in(each, options.get("encoding")) as files:
+            data = [file for file in files if is_data(file) and not is_hidden(PurePosixPath(file.name))]
+            for file in data or files * (len(sources) == 1):
+                return _of_file(file, ReadOptions(**options), rows)
+    return Preview(source_path(sources[0]).name if sources else "")
 
 
 def _of_file(file: File, options: ReadOptions, rows: int) -> Preview:

@@ -83,8 +83,7 @@ def read_dataset(
         members = from_frame(source, "the table", chosen)
         _check_roles(members, "the table", chosen)
         return Dataset(tuple(members), "the table", tuple(_shared_notes(members)))
-    is_one = isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read")
-    sources: list[Any] = list(source) if isinstance(source, Iterable) and not is_one else [source]
+    sources = listed_sources(source)
     name = source_path(sources[0]).name if len(sources) == 1 else "the collection"
     collector = _Collector(name, chosen)
     with ExitStack() as opened:
@@ -96,6 +95,12 @@ def read_dataset(
     members, strangers = _without_strangers(naming.identify(naming.join_dimensions(collector.found)))
     _check_roles(members, name, chosen)
     return Dataset(tuple(members), name, (*collector.notes(strangers), *_shared_notes(members)))
+
+
+def listed_sources(source: Source | Iterable[Source]) -> list[Any]:
+    """One source or several, as a list."""
+    is_one = isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read")
+    return list(source) if isinstance(source, Iterable) and not is_one else [source]
 
 
 def is_data(file: File) -> bool:

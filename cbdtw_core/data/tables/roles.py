@@ -25,7 +25,7 @@ _TIME = re.compile(
 )
 _PERHAPS_TIME = re.compile(
     r"(.+ )?(time|timestamp|date|elapsed)( .+)?|t( [mnuµ]?s| sec)?|ts|unix|utc|epoch|ms|millis|(milli)?sec(ond)?s?"
-    r"|(minute|hour|day|week|month|quarter|year)s?"
+    r"|(minute|hour|day|week|month|quarter|year)s?|period"
 )
 _COUNTER = re.compile(
     r"(unnamed 0|level 0|index|idx|row|rownames|#|n|no|nr|i|sample|frame|step|obs)( (no|number|index))?"

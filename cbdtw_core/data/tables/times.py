@@ -128,11 +128,13 @@ def _from_numbers(column: TableColumn, is_pen: bool) -> Times:
             return Times(values, unix if is_pen else unit)
         return Times(values / scale, "date")
     names_dates = bool(re.search("date|datum|fecha", column.words))
-    if names_dates and column.is_discrete and low > 1900_00_00 and high < 2100_00_00:
+    # 20240131 is a day, and 202401 a month.
+    is_compact = 1900_00_00 < low < high < 2100_00_00 or 1900_00 < low < high < 2100_00
+    if is_compact and (names_dates or unit == "d" or re.search("month|monat|period", column.words)):
         codes, days = column.classes
-        return Times(
-            _parse([_iso([day[:4], day[4:6], day[6:]], "") if day else "" for day in days])[codes], "date"
-        )
+        dates = _parse([_iso([day[:4], day[4:6], day[6:] or "1"], "") for day in days])[codes]
+        if np.isfinite(dates).sum() == len(known):
+            return Times(dates, "date")
     # A minute or an hour is no round share of a day, whereas a rate is a round share of a second.
     in_days = names_dates or (round(step, 5) != round(step, 9) and abs(step * DAY - round(step * DAY)) < 0.1)
     if not unit and in_days and _SERIAL_DAYS[0] < low and high < _SERIAL_DAYS[1]:

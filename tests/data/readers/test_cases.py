@@ -135,6 +135,7 @@ def test_a_preview_shows_what_cannot_be_read_yet(cases, upload):
     assert (shown.headings, shown.length, len(shown.rows)) == (("Datum", "Umsatz", "Menge"), 30, 1)
     assert [column.role for column in shown.columns] == ["time", "channel", "channel"]
     assert preview(upload("p\n101323.25\n1.2.3\n5")).rows == (("101323.25",), ("1.2.3",), ("5",))
+    assert preview([upload("Read me", "README.txt"), cases / "months.csv"]).name == "months.csv"
     assert preview(upload("only words")).rows == (("only words",),)
     assert preview(cases / "column-y.npz").sheets == ("X", "y")
     assert preview(upload("damaged", "a.zip")).rows == ()

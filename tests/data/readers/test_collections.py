@@ -52,6 +52,11 @@ def test_folders_name_writers_and_mark_forgeries(zipped):
     assert [(series.writer, series.label) for series in data] == [("ann", "ann"), ("ann", None), ("bo", "bo")]
 
 
+def test_the_only_folder_of_an_archive_names_its_writer(zipped):
+    assert read_dataset(zipped({"Me/1.txt": PEN, "Me/2.txt": PEN})).labels == ("Me", "Me")
+    assert read_dataset(zipped({"1.txt": PEN, "2.txt": PEN})).labels == (None, None)
+
+
 def test_an_upload_can_be_read_twice(upload):
     stream = upload(TABLE)
     assert (

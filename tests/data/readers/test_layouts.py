@@ -163,7 +163,7 @@ def test_dates_are_read_as_people_write_them(upload, form):
 
 
 @pytest.mark.parametrize(
-    "form", ["%m.%Y", "%m/%Y", "%Y-%m", "%Y/%m", "%b %Y", "%b-%y", "%m/%d/%Y", "%d/%m/%Y", "%Y%m%d"]
+    "form", ["%m.%Y", "%m/%Y", "%Y-%m", "%Y/%m", "%b %Y", "%b-%y", "%m/%d/%Y", "%d/%m/%Y", "%Y%m%d", "%Y%m"]
 )
 def test_months_are_dates(upload, form):
     months = pd.date_range("2023-10", periods=18, freq="MS")
