@@ -23,14 +23,16 @@ class Model(NamedTuple):
         return timings(self.outline * self.weights, outlines * self.weights, self.toll)
 
     def timing(self, outline: Floats) -> Timing:
-        """Warped twice: a channel that fits badly loses its say, or it would bend time to hide its departure."""
+        """Warped twice, or a channel that fits badly would bend time to hide its departure.
+
+        The second time, each channel has been brought to the model's level, and a misfit has less of a say.
+        """
         (timing,) = self.timings(outline[None])
-        gaps = (at(outline, timing.in_series(len(outline))) - self.outline) * self.weights
-        misfit = np.mean(gaps**2, axis=0)[: len(self.weights) // 2]
-        say = 1 / np.maximum(misfit / max(np.median(misfit), 1), 1)
-        if say.min() == 1:
-            return timing
-        return self._replace(weights=self.weights * np.tile(say, 2)).timings(outline[None])[0]
+        gaps = at(outline, timing.in_series(len(outline))) - self.outline
+        level = np.median(gaps, axis=0)
+        misfit = np.mean(((gaps - level) * self.weights) ** 2, axis=0)[: len(level) // 2]
+        say = np.tile(1 / np.maximum(misfit / max(np.median(misfit), 1), 1), 2)
+        return self._replace(weights=self.weights * say).timings((outline - level)[None])[0]
 
 
 class Average(NamedTuple):

@@ -34,7 +34,7 @@ def by_tree(distances: Floats, k: int | None) -> Ints:
         return cuts[0]
     best = max(cuts, key=lambda labels: silhouette(distances, labels))
     # Noise in many features keeps a silhouette low however clear the gap.
-    is_clear = np.bincount(best).min() > 2 and _are_apart(distances, best)
+    is_clear = np.bincount(best).min() > 2 and separation(distances, best) >= tuning.APART
     return best if is_clear or silhouette(distances, best) >= tuning.SILHOUETTE else np.zeros(count, np.int64)
 
 
@@ -49,7 +49,7 @@ def likeliest(links: Floats, distances: Floats) -> Ints:
     counts = 2 + np.argsort(-gaps[1:], kind="stable")[: tuning.CANDIDATES]
     cuts = {k: _rounded(vectors[:, :k]) for k in counts}
     best = cuts[max(cuts, key=lambda k: gaps[k - 1] ** 0.5 * _modularity(links, cuts[k]))]
-    return best if _are_apart(distances, best) else np.zeros(len(links), np.int64)
+    return best if separation(distances, best) >= tuning.APART else np.zeros(len(links), np.int64)
 
 
 def silhouette(distances: Floats, labels: Ints) -> float:
@@ -73,11 +73,8 @@ def separation(distances: Floats, labels: Ints) -> float:
     means = member.T @ lines / sizes[:, None]
     variances = member.T @ (lines - means[labels]) ** 2 / np.maximum(sizes - 1, 1)[:, None]
     apart = (means + means.T).clip(0) / np.sqrt((variances + variances.T) / 2 + 1e-24)
-    return float(linkage(squareform(apart, checks=False), "single")[-1, 2])
-
-
-def _are_apart(distances: Floats, labels: Ints) -> bool:
-    return separation(distances, labels) >= tuning.APART + tuning.OVERSTATED / len(labels)
+    apart -= tuning.OVERSTATED / (sizes + sizes[:, None])
+    return float(linkage(squareform(apart.clip(0), checks=False), "single")[-1, 2])
 
 
 def _spectrum(links: Floats, count: int) -> tuple[Floats, Floats]:

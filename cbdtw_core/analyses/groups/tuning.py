@@ -44,9 +44,9 @@ LEVEL = (2.0, 4.0)
 """A channel's overall level is forgiven up to the first of these multiples of the usual, and not past the second."""
 RIDGE = 0.2
 """The share of its variance that is added to each channel before it is predicted from the others."""
-STRETCH = 0.04
+STRETCH = 0.03
 """The share on either side over which a departure must last to be more than flicker."""
-FLICKER = 1.8
+FLICKER = 1.6
 """Flicker is damped until an ordinary example's worst reaches this many spreads."""
 NOTABLE = 3.0
 """A stretch is reported from this many spreads."""
@@ -66,11 +66,10 @@ BACKGROUND = 0.01
 """The share of all links that is spread evenly, so that two close strays do not pass for a group."""
 MOST_GROUPS, CANDIDATES = 120, 4
 """The largest count that is chosen unasked, and how many of the likeliest counts are tried."""
-APART, OVERSTATED = 2.9, 45
-"""Groups are real if some lie this many deviations from all the others, and this over the count of series more.
-
-The halves of one bell lie 2.7 apart, and a few series show a wider gap by chance.
-"""
+APART = 2.9
+"""Groups are real if some lie this many deviations from all the others. The halves of one bell lie 2.7 apart."""
+OVERSTATED = 22
+"""Small groups show a wider gap by chance: by this many deviations, over the count of series in the two."""
 SILHOUETTE = 0.25
 """Among a few series, groups are real from this silhouette: Kaufman and Rousseeuw's least structure."""
 VOTERS = 5

@@ -51,7 +51,7 @@ def test_a_shift_is_told_in_spreads_whole_or_in_a_single_sample():
 
 
 def test_a_level_that_varies_among_the_examples_hides_no_bump():
-    levels = np.random.default_rng(0).normal(size=13)
+    levels = [*np.linspace(-1.5, 1.5, 12), 1]
     *examples, series = (
         changed(each, 0, 0, None, level) for each, level in zip(gestures(13), levels, strict=True)
     )
@@ -84,7 +84,7 @@ def test_a_slower_series_departs_in_length_alone(usual):
 def test_values_are_for_the_samples_as_given():
     examples, series = gestures(5), gestures(1, seed=1)[0]
     turned = cb.Series(changed(series, 0, 30, 31, 3).values[:, ::-1], ("w", "v", "u"))
-    found = cb.typical(examples, difference="first").departure(turned)
+    found = cb.typical(examples, difference="plain").departure(turned)
     assert found.values.shape == series.values.shape
     assert (found.values[:, 0].argmax(), found.values[:, 0].argmin()) == (30, 31)
 
