@@ -1,7 +1,8 @@
-"""The main jobs, from upload to result."""
+"""The main jobs, from upload to result: nothing that a visitor brings is lost or swapped."""
 
-import csv
 import zipfile
+from io import BytesIO
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -11,131 +12,174 @@ from playwright.sync_api import expect
 
 import cbdtw_core as cb
 from tests import naive
-from tests.browser.driver import App, serve, upload
+from tests.browser.driver import upload
+from tests.ui.bringing import SIGNATURES, csv, signature, zipped
 
-SIGNATURES = cb.load_sample("signatures")
-NAMED = {series.name: series for series in SIGNATURES}
-
-
-def table(values, header="u,v,w"):
-    return "\n".join([header, *(",".join(map(str, row)) for row in values)])
-
-
-def test_upload_two_signatures_and_view_their_alignment(visit):
-    a, b = NAMED["U3S1"], NAMED["U3S21"]
-    app = visit("data")
-    app.upload("Upload A", upload("mine.TXT", cb.write_svc2004(a)))
-    app.upload("Upload B", upload("theirs.TXT", cb.write_svc2004(b)))
-    app.go("Alignment")
-    expected, (path,) = cb.align(a, b), app.traces("matrix_chart", "path")
-    assert (np.column_stack([path["y"], path["x"]]) - 1).tolist() == expected.path.tolist()
-    for measure in ("cbdtw", "segpca", "spca", "dtw"):
-        distance = cb.distance(a, b, cb.Settings(measure=measure))
-        assert app.metric(cb.MEASURES[measure].title) == pytest.approx(distance, rel=1e-3)
-    assert urlsplit(app.page.url).query == ""
-    app.press("Genuine or forged?")
-    assert "Choose who in Synthetic signatures" in app.text
+DRAWINGS = Path(__file__).with_name("drawings-0.1.zip")
+BATCHES = "timestamp,Pressure,Flow,Batch\n" + "".join(
+    f"2026-03-02 06:{k:02}:00,{101323 - 6 * (k % 7)},{flow:.3f},{1 + k // 20}\n"
+    for k, (flow,) in enumerate(naive.walk(0, 60, 1))
+)
 
 
-def test_the_slider_redraws_and_follows_the_visitor(visit):
-    app = visit("segments?a=U2S1&b=U2S2")
-    app.slide("Segments", -2)
-    expected = cb.Index(SIGNATURES, cb.Settings(segments=18)).align(NAMED["U2S1"], NAMED["U2S2"])
-    assert_allclose(app.traces("segments_chart", "shade 1")[0]["x"], expected.edges[1])
-    assert app.traces("cost_chart", "current")[0]["x"] == [18]
-    app.go("Alignment")
-    assert_allclose(app.traces("matrix_chart")[0]["z"], expected.cumulative)
-    app.slide("Segments", 1)
-    app.press("Local")
-    local = cb.Index(SIGNATURES, cb.Settings(segments=19)).align(NAMED["U2S1"], NAMED["U2S2"]).local
-    assert_allclose(app.traces("matrix_chart")[0]["z"], local)
-    assert_allclose(visit(app.page.url.rsplit("/", 1)[1]).traces("matrix_chart")[0]["z"], local)
+def shelf(app):
+    return app.page.locator(".st-key-shelf strong").all_inner_texts()
 
 
-def test_upload_an_archive_and_compare_measures(visit, tmp_path):
-    with zipfile.ZipFile(path := tmp_path / "motions.zip", "w") as archive:
-        for series in cb.load_sample("basic-motions")[::2]:
-            archive.writestr(
-                f"{series.label}/{series.name}.csv", table(series.values, ",".join(series.channels))
-            )
-    app = visit("retrieval")
-    app.upload("Upload a collection", path)
-    app.press("Paper's settings")
-    app.press("DTW")
-    curves, data = app.traces("curves_chart"), cb.read_dataset(path)
-    assert [curve["name"] for curve in curves] == ["CbDTW", "CbDTW+ (ours)", "SegPCA", "SPCA", "DTW"]
-    for curve, measure in zip(curves, cb.MEASURES, strict=False):
-        assert_allclose(curve["y"], cb.evaluate(data, cb.Settings.paper(measure=measure)).precision)
-    row = next(csv.DictReader(app.download("CSV").read_text("utf-8-sig").splitlines()))
-    assert float(row["mAP"]) == cb.evaluate(data, cb.Settings.paper()).mean_average_precision
+def cells(app, key):
+    return app.page.locator(f".st-key-{key} [role=gridcell]").all_text_contents()
 
 
-def test_a_bad_upload_is_explained_and_loses_nothing(visit):
-    app = visit("data")
-    app.upload("Upload A", upload("good.csv", table(naive.walk(0, 50, 3))))
-    app.upload("Upload B", upload("bad.csv", "u,v,w\n1,2,3\n4,inf,6\n7,8,1\n"))
-    (message,) = app.errors
-    assert "infinite" in message
-    assert app.traces("channels_chart")[0]["name"] == "A · good"
-    app.upload("Upload a collection", [upload(f"{k}.csv", table(naive.walk(k, 50, 3))) for k in range(3)])
-    app.go("Retrieval")
-    assert "has a label" in app.text and not app.errors
-    assert app.page.get_by_role("tab").all_inner_texts() == ["Neighbours", "What mattered", "Map"]
-
-
-def test_the_controls_show_the_same_on_every_page(visit):
-    app = visit("data?a=U2S3&b=U4S2&segments=12")
-    for page in ("Segments", "Alignment", "Segments"):
-        app.go(page)
-        for label, name in (("Series A", "U2S3"), ("Series B", "U4S2")):
-            expect(app.page.get_by_role("combobox", name=label)).to_have_value(name)
-        expect(app.slider("Segments")).to_have_value("12")
-
-
-def test_a_lone_series_is_its_own_partner_until_b_arrives(visit):
-    app = visit("data")
-    app.upload("Upload A", upload("first.csv", table(naive.walk(0, 50, 3))))
-    app.upload("Upload A", upload("second.csv", table(naive.walk(1, 50, 2), "p,q")))
-    assert "A and B are the same series" in app.text and not app.errors
-    app.upload("Upload B", upload("third.csv", table(naive.walk(2, 50, 3))))
-    assert "channels differ" in app.errors[0]
-
-
-def test_a_table_can_be_transposed_and_its_roles_changed(visit):
-    app = visit("data")
-    app.upload("Upload A", upload("wide.csv", naive.walk(0, 300, 3).T))
-    assert "transposed" in app.errors[0]
-    app.press("Transpose")
-    lanes = "plot => plot.layout.yaxis.ticktext.length"
-    assert (app.errors, app.plot("channels_chart").evaluate(lanes)) == ([], 3)
-    grid = app.page.get_by_test_id("stDataFrame")
-    grid.dblclick(position={"x": grid.bounding_box()["width"] - 60, "y": 52}, delay=60)
-    app.page.get_by_role("option", name="ignore").click()
+def set_role(app, row, role):
+    grid = app.page.locator(".st-key-roles [data-testid=stDataFrame]")
+    grid.dblclick(position={"x": grid.bounding_box()["width"] - 50, "y": 52 + 35 * row}, delay=60)
+    app.page.get_by_role("option", name=role, exact=True).click()
     app.settle()
-    assert app.plot("channels_chart").evaluate(lanes) == 2
 
 
-def test_names_stay_text(visit):
-    hostile = "**b** [x](www.x.org) :smile: <i>"
+def scribble(app, height):
+    pad = app.page.get_by_label("Drawing pad")
+    pad.scroll_into_view_if_needed()
+    box, mouse = pad.bounding_box(), app.page.mouse
+    mouse.move(box["x"] + 40, box["y"] + 80)
+    mouse.down()
+    for step in range(1, 9):
+        mouse.move(box["x"] + 40 + 25 * step, box["y"] + 80 + height * np.sin(step))
+        app.page.wait_for_timeout(15)
+    mouse.up()
+    app.settle()
+
+
+def double_click(app, name):
+    app.page.get_by_role("button", name=name, exact=True).filter(visible=True).dblclick(delay=40)
+    app.settle()
+
+
+def test_ones_own_pair_outlasts_collections_a_damaged_upload_and_a_reload(visit):
+    app = visit("alignment?segments=12")
+    app.upload("Upload A", upload(*signature("U1S8", "U3S21")))
+    app.upload("Upload B", upload(*signature("theirs", "U3S1")))
+    distance = cb.distance(SIGNATURES["U3S21"], SIGNATURES["U3S1"], cb.Settings(segments=12))
+    assert app.metric("CbDTW") == pytest.approx(distance, rel=1e-3)
+
+    app.go("Data")
+    app.upload("Upload a collection", upload(*zipped("first", range(4))))
+    app.choose("Collection", "Synthetic process")
+    app.upload("Upload a collection", upload("damaged.zip", b"PK\3\4 cut short"))
+    assert "damaged.zip" in app.errors[0] and app.chosen("Collection") == "Synthetic process"
+    app.press("Close")
+    app.upload("Upload a collection", upload(*zipped("second", range(6))))
+    app.reload()
+    assert not app.errors and "second.zip: 6 series in 2 classes" in app.text
+    assert shelf(app) == ["second.zip", "damaged.zip", "first.zip", "theirs.TXT", "U1S8.TXT"]
+    assert [app.chosen(each) for each in ("Series A", "Collection")] == ["U1S8 (yours)", "second.zip (yours)"]
+    saved = app.download("Save project").read_bytes()
+    link = urlsplit(app.page.url)
+    app.go("Alignment")
+    assert app.metric("CbDTW") == pytest.approx(distance, rel=1e-3)
+
+    secret = app.page.evaluate("JSON.parse(sessionStorage.cbdtw).secret")
+    other = visit(f"data?{link.query}")
+    assert len(secret) > 40 and link.query.startswith("own=") and link.query[4:].isdigit()
+    assert "files that are not here" in other.text and "theirs" not in other.page.content()
+    other.upload("Open a project", upload("project.cbdtw", saved))
+    assert len(shelf(other)) == 5
+    other.go("Alignment")
+    assert other.metric("CbDTW") == pytest.approx(distance, rel=1e-3)
+
+
+def test_a_file_of_batches_shows_its_exact_rows_and_is_mended_on_the_spot(visit):
+    app = visit("segments?segments=3")
+    app.upload("Upload A", upload("batches.csv", BATCHES))
+    assert {"2026-03-02 06:01:00", "101323", "101317"} < set(cells(app, "rows_read"))
+    assert "3 series" in app.text and "60 rows" in app.text and not app.errors
+    app.choose("The one to use as A", "3")
+    app.press("Use all as the collection")
+    picked = [app.chosen("Series A"), app.chosen("Series B")]
+    set_role(app, 0, "ignore")
+    assert cells(app, "roles")[:2] == ["timestamp", "ignore"]
+    assert picked[0].startswith("3 (yours") and [app.chosen("Series A"), app.chosen("Series B")] == picked
+    expect(app.slider("Segments")).to_have_value("3")
+    app.press("Read as one series")
+    assert "60 samples × 2 channels" in app.text and app.chosen("Series A") == "batches (yours)"
+
+
+def test_a_failed_reading_shows_its_rows_and_the_control_that_its_message_names(visit):
     app = visit("data")
-    app.upload("Upload A", upload(f"{hostile}.csv", f"u,{hostile}\n1,\n2,\n4,\n"))
-    assert app.errors[0].replace("\u2060", "").count(hostile) == 2
-    expect(app.page.get_by_test_id("stAlertContentError").locator("a, strong, img, i")).to_have_count(0)
+    hostile = "**b** [x](www.x.org) :smile: <i>"
+    rows = "".join(f"{k % 7},{k % 3},\n" for k in range(30))
+    app.upload("Upload A", upload(f"{hostile}.csv", f"u,v,{hostile}\n{rows}1,inf,2\n"))
+    assert hostile in app.errors[0].replace("\u2060", "") and app.chosen("Series A") == "U1S8"
+    expect(app.page.get_by_test_id("stMain").locator("a[href*='x.org'], i")).to_have_count(0)
+    assert cells(app, "rows_read")[:2] == ["0", "0"] and cells(app, "roles")[0] == "u"
+
+    app.upload("Upload A", upload("plant.csv", csv("", 0, "Давление,Поток").contents.decode().encode("cp1251")))
+    app.page.get_by_role("textbox", name="Encoding").fill("cp1251")
+    app.page.keyboard.press("Enter")
+    app.settle()
+    assert cells(app, "roles")[0] == "Давление" and not app.errors
+
+    app.upload("Upload B", upload("tablet.csv", np.c_[naive.walk(1, 60, 2), np.arange(60) % 20 > 0].round(3)))
+    set_role(app, 2, "pen")
+    app.page.get_by_role("button", name="More").filter(visible=True).first.click()
+    app.press("Use as A")
+    assert app.chosen("Series A") == "tablet (yours)" and app.traces("ink_chart")
 
 
-def test_one_visitor_never_sees_anothers_upload(visit):
-    first = visit("data")
-    first.upload("Upload A", upload("secret.csv", table(naive.walk(0, 50, 3))))
-    assert "secret" in first.text
-    assert "secret" not in visit("data").page.content()
+def test_drawings_outlast_folding_and_double_clicks_and_join_the_saved_ones(visit):
+    app = visit("data?draw=true")
+    scribble(app, 30)
+    app.press("Draw a signature")
+    app.press("Draw a signature")
+    assert len(app.page.get_by_label("Drawing pad").evaluate("pad => pad.strokes")) == 1
+    double_click(app, "Use as A")
+    assert app.chosen("Series A") == "drawing 1 (yours)"
+    assert app.traces("channels_chart")[0]["name"] == "A · drawing 1"
+
+    app.upload("Upload a collection", DRAWINGS)
+    scribble(app, 50)
+    double_click(app, "Add to a collection")
+    saved = BytesIO(app.download("Save the collection").read_bytes())
+    assert zipfile.ZipFile(saved).namelist() == [f"Me/Me {k}.TXT" for k in (1, 2, 3, 4)]
+    app.choose("Collection", "Basic motions")
+    app.press("See which one stands out")
+    expect(app.page.locator("h1")).to_have_text("Groups")
+    assert app.chosen("Collection") == f"{DRAWINGS.name} (yours)"
 
 
-def test_a_link_to_a_page_works_on_a_fresh_server_and_stays_on_it(browser):
-    with serve() as address:
-        app = App(browser, f"{address}/alignment?sample=process")
-        assert np.shape(app.traces("matrix_chart")[0]["z"]) == (4, 4)
-        expect(app.page.get_by_test_id("stSidebarNav")).to_have_count(0)
-        app.page.get_by_role("link", name="Home").click()
-        expect(app.page.get_by_text("These two synthetic signatures")).to_be_visible()
-        fetched = app.page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
-        assert {urlsplit(url).hostname for url in fetched} == {"127.0.0.1"}
+def test_the_address_holds_each_step_and_back_undoes_one(visit):
+    app, process = visit("segments?sample=process"), cb.load_sample("process")
+
+    def entries():
+        return app.page.evaluate("history.length")
+
+    first = entries()
+    app.choose("Series B", process[5].name)
+    app.slide("Segments", 1)
+    (numbers,) = app.traces("segments_chart", "numbers 1")
+    app.click_chart("segments_chart", numbers["x"][2], numbers["y"][2])
+    link = app.page.url
+    assert {"segment=B3", "segments=5"} < set(urlsplit(link).query.split("&"))
+    app.go("Alignment")
+    assert entries() == first + 4
+    settings = cb.Settings(cost="q", segments=5)
+    expected = cb.Index(process, settings).align(process[0], process[5])
+    assert_allclose(app.traces("matrix_chart")[0]["z"], expected.cumulative)
+
+    app.back()
+    assert app.page.url == link
+    elsewhere = visit(link.rpartition("/")[2])
+    assert elsewhere.text == app.text and elsewhere.chosen("Series B") == process[5].name
+    app.back()
+    app.back()
+    expect(app.slider("Segments")).to_have_value("4")
+    assert app.chosen("Series B") == process[5].name and entries() == first + 4
+
+
+def test_on_a_phone_the_menu_closes_and_nothing_overflows(visit):
+    app = visit("", viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
+    app.page.get_by_test_id("stExpandSidebarButton").tap()
+    app.page.get_by_test_id("stSidebarNav").get_by_role("link", name="Data").tap()
+    expect(app.page.get_by_test_id("stSidebarNav")).not_to_be_in_viewport()
+    app.upload("Upload A", upload("batches.csv", BATCHES))
+    assert app.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390

@@ -1,0 +1,169 @@
+"""What the server does for a visitor and after one: downloads, long work, absences and memory."""
+
+import os
+import signal
+import sys
+import tarfile
+import time
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
+from threading import Thread
+from urllib.parse import urlsplit
+
+import numpy as np
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from cbdtw_core.export.archive import archive
+from tests import naive
+from tests.browser.driver import serve, upload
+from tests.ui.bringing import SIGNATURES, csv, zipped
+
+# The real command, but that its downloads come from the test's own server, and a second away is a long absence.
+COMMAND = """
+import sys
+from dataclasses import replace
+from cbdtw_core import cli
+from cbdtw_core.data.samples import SAMPLES
+from cbdtw_core.ui.state import visitors
+
+visitors.REST_SECONDS = 1
+for name, sample in SAMPLES.items():
+    if sample.url:
+        SAMPLES[name] = replace(sample, url=f"{sys.argv[1]}/{sample.file}", count=4)
+cli.main(["--class", "--server.address", "127.0.0.1", "--server.disconnectedSessionTTL", "2", *sys.argv[2:]])
+"""
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("published")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as site:
+        Thread(target=site.serve_forever, daemon=True).start()
+        yield folder, f"http://127.0.0.1:{site.server_port}"
+        site.shutdown()
+
+
+@pytest.fixture(scope="module")
+def server(browser, published, tmp_path_factory):
+    cache = {"CBDTW_CACHE": str(tmp_path_factory.mktemp("cache"))}
+    with serve([sys.executable, "-c", COMMAND, published[1]], env=os.environ | cache) as address:
+        yield address
+
+
+def array(name, values):
+    np.save(file := BytesIO(), values)
+    return upload(f"{name}.npy", file.getvalue())
+
+
+def load(server, after=0.0):
+    """The share of one core that the server uses over half a second."""
+    time.sleep(after)
+    return psutil.Process(server.process.pid).cpu_percent(0.5) / 100
+
+
+def megabytes(server):
+    return psutil.Process(server.process.pid).memory_info().rss / 2**20
+
+
+def test_a_link_to_an_absent_sample_says_so_on_a_fresh_server_and_downloads_it(visit, server, published):
+    folder, site = published
+    app = visit("alignment?sample=svc2004&b=U2S2", address=server.replace("127.0.0.1", "localhost"))
+    assert "not on this computer" in app.text and not app.page.locator(".js-plotly-plot").count()
+    expect(app.page.get_by_test_id("stSidebarNav")).to_have_count(0)
+    app.press("Download")
+    assert f"{site}/Task2.zip" in app.errors[0].replace("\u2060", "")
+    (folder / "Task2.zip").write_bytes(archive(SIGNATURES[name] for name in ("U1S1", "U1S2", "U2S1", "U2S2")))
+    app.press("Download")
+    assert (app.chosen("Series B"), app.errors) == ("U2S2", []) and "SVC2004 signatures" in app.text
+    assert urlsplit(app.page.url).query == "sample=svc2004&b=U2S2"
+
+    app.go("Data")
+    app.choose("Collection", "AUSLAN signs (download)")
+    app.press("Do without it")
+    (folder / "tctodd.tar.gz").write_bytes(tarred(zipped("", range(4)).contents))
+    app.choose("Collection", "AUSLAN signs (download)")
+    app.press("Download")
+    assert (app.chosen("Collection"), app.chosen("Series A")) == ("AUSLAN signs", "run0 (even)")
+    fetched = app.page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
+    assert {urlsplit(url).hostname for url in fetched} == {"localhost"}
+
+
+def tarred(contents):
+    with zipfile.ZipFile(BytesIO(contents)) as source, tarfile.open(None, "w:gz", file := BytesIO()) as tar:
+        for entry in source.infolist():
+            member = tarfile.TarInfo(entry.filename)
+            member.size = entry.file_size
+            tar.addfile(member, source.open(entry))
+    return file.getvalue()
+
+
+def test_a_file_outlasts_a_connection_that_was_lost_for_longer_than_its_session(visit):
+    app = visit("data")
+    sockets, is_offline = [], False
+
+    def route(socket):
+        if is_offline:
+            socket.close()
+        else:
+            sockets.append((socket, socket.connect_to_server()))
+
+    app.page.route_web_socket("**/_stcore/stream", route)
+    app.reload()
+    app.upload("Upload A", upload(*csv("log", 0)))
+    is_offline = True
+    for end in sockets[-1]:
+        end.close()
+    app.page.wait_for_timeout(3000)
+    is_offline = False
+    expect(app.page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
+    app.settle()
+    app.go("Segments")
+    assert len(sockets) == 2 and app.chosen("Series A") == "log (yours)"
+
+
+def test_a_click_during_a_reading_loses_nothing_and_memory_comes_back_after_leaving(visit, server):
+    app = visit("data")
+    app.upload("Upload a collection", upload(*zipped("many", range(1500), length=5)), wait=False)
+    app.page.get_by_text("Draw a signature").click()
+    expect(app.page.get_by_role("combobox", name="Collection")).to_have_value("many.zip (yours)")
+    app.settle()
+    before = megabytes(server)
+    # Each byte of these files becomes eight in memory.
+    for seed, label in enumerate(("Upload A", "Upload B")):
+        app.upload(label, array(label, np.random.default_rng(seed).integers(100, size=(250_000, 20), dtype=np.int8)))
+    assert megabytes(server) > before + 80
+    app.page.close()
+    deadline = time.monotonic() + 20
+    while megabytes(server) > before + 45:
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
+def test_long_work_shows_progress_and_stops_on_cancel_on_leaving_and_on_ctrl_c(visit, server):
+    def begin():
+        app = visit("retrieval?measures=dtw")
+        app.upload("Upload a collection", [array(k, naive.walk(k, 60_000, 4)) for k in range(4)], wait=False)
+        expect(cancel := app.page.get_by_role("button", name="Cancel").filter(visible=True)).to_be_visible()
+        expect(app.page.get_by_role("progressbar")).to_be_visible()
+        return app, cancel
+
+    app, cancel = begin()
+    app.page.get_by_role("tab").last.click()
+    expect(app.page.get_by_text("… 3 s")).to_be_visible()
+    app.page.get_by_role("tab").first.click()
+    expect(app.page.get_by_text("… 4 s")).to_be_visible()
+    cancel.click()
+    assert load(server, after=2) < 0.1
+    app.page.get_by_role("button", name="Start").filter(visible=True).click()
+    expect(cancel).to_be_visible()
+    assert load(server) > 0.1
+    app.page.close()
+    assert load(server, after=2) < 0.1
+
+    begin()
+    server.process.send_signal(signal.SIGINT)
+    server.process.wait(timeout=4)
