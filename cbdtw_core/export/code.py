@@ -1,6 +1,6 @@
 """The few lines of Python that reproduce a view. Users' names appear only as string literals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cbdtw_core.base.settings import Settings
@@ -71,9 +71,3 @@ def pair_code(a: Origin, b: Origin, settings: Settings, *, segments_only: bool =
     stored = "data" if a.member and b.member and a.call == b.call else "[a, b]"
     result = "[index.segment(a), index.segment(b)]" if segments_only else "index.align(a, b)"
     return script({"a": a, "b": b}, f"index = cb.Index({stored}, cb.{settings!r})", f"result = {result}")
-
-
-def comparison_code(collection: Origin, contenders: Sequence[Settings]) -> str:
-    listed = [f"    cb.{settings!r}," for settings in contenders]
-    evaluations = "result = [cb.evaluate(data, each) for each in measures]"
-    return script({"data": collection}, "measures = [", *listed, "]", evaluations)

@@ -14,7 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 APP = (sys.executable, "-m", "streamlit", "run", str(Path(__file__).parents[2] / "app.py"))
 CHROMIUM = os.environ.get("CBDTW_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 ANSWERS = ("Verify", "Groups", "Changes", "Find")
-expect.set_options(timeout=45_000)
+PATIENCE_MS = int(os.environ.get("CBDTW_PATIENCE_MS", 45_000))
+expect.set_options(timeout=PATIENCE_MS)
 
 _TRACES = """plot => plot._fullData.map(trace => ({
     type: trace.type, name: trace.name, meta: trace.meta, text: trace.text,
@@ -71,7 +72,7 @@ class App:
 
     def __init__(self, browser, address, ready="h1", **options):
         self.page = browser.new_context(**{"viewport": {"width": 1366, "height": 1500}} | options).new_page()
-        self.page.set_default_timeout(45_000)
+        self.page.set_default_timeout(PATIENCE_MS)
         self.page.goto(address)
         self.page.locator(ready).first.wait_for(timeout=90_000)
         self.settle()

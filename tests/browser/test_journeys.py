@@ -27,7 +27,9 @@ def shelf(app):
 
 
 def cells(app, key):
-    return app.page.locator(f".st-key-{key} [role=gridcell]").all_text_contents()
+    found = app.page.locator(f".st-key-{key} [role=gridcell]")
+    found.first.wait_for(state="attached")
+    return found.all_text_contents()
 
 
 def set_role(app, row, role):
@@ -113,7 +115,9 @@ def test_a_failed_reading_shows_its_rows_and_the_control_that_its_message_names(
     expect(app.page.get_by_test_id("stMain").locator("a[href*='x.org'], i")).to_have_count(0)
     assert cells(app, "rows_read")[:2] == ["0", "0"] and cells(app, "roles")[0] == "u"
 
-    app.upload("Upload A", upload("plant.csv", csv("", 0, "Давление,Поток").contents.decode().encode("cp1251")))
+    app.upload(
+        "Upload A", upload("plant.csv", csv("", 0, "Давление,Поток").contents.decode().encode("cp1251"))
+    )
     app.page.get_by_role("textbox", name="Encoding").fill("cp1251")
     app.page.keyboard.press("Enter")
     app.settle()
@@ -156,8 +160,8 @@ def test_the_address_holds_each_step_and_back_undoes_one(visit):
     first = entries()
     app.choose("Series B", process[5].name)
     app.slide("Segments", 1)
-    (numbers,) = app.traces("segments_chart", "numbers 1")
-    app.click_chart("segments_chart", numbers["x"][2], numbers["y"][2])
+    lengths = app.traces("segments_chart", "shade 1")[0]["x"]
+    app.click_chart("segments_chart", sum(lengths[:2]) + lengths[2] / 2, -1.1)
     link = app.page.url
     assert {"segment=B3", "segments=5"} < set(urlsplit(link).query.split("&"))
     app.go("Alignment")

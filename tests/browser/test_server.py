@@ -134,7 +134,9 @@ def test_a_click_during_a_reading_loses_nothing_and_memory_comes_back_after_leav
     before = megabytes(server)
     # Each byte of these files becomes eight in memory.
     for seed, label in enumerate(("Upload A", "Upload B")):
-        app.upload(label, array(label, np.random.default_rng(seed).integers(100, size=(250_000, 20), dtype=np.int8)))
+        app.upload(
+            label, array(label, np.random.default_rng(seed).integers(100, size=(250_000, 20), dtype=np.int8))
+        )
     assert megabytes(server) > before + 80
     app.page.close()
     deadline = time.monotonic() + 20

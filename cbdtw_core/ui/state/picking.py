@@ -112,7 +112,8 @@ class Picking(NamedTuple):
         other = self.chosen(A if side else B)
         if other is None or are_comparable(self.series(usual), self.series(other[0])):
             return usual
-        return self.source(other[0].source).pair[side]
+        pair = self.source(other[0].source).pair
+        return pair[1 - side] if pair[side] == other[0] else pair[side]
 
 
 def are_comparable(one: Series, other: Series) -> bool:

@@ -35,9 +35,13 @@ def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any
         state[key] = value
     binding.run = state.run
 
+    turn = binding.turn
+
     def changed() -> None:
-        binding.value = state[key]
-        store(binding.value)
+        # Streamlit also calls this when the browser repeats the value of a widget that is no longer drawn.
+        if turn == binding.turn and key in state and state[key] != binding.value:
+            binding.value = state[key]
+            store(binding.value)
 
     return {"key": key, "on_change": changed}
 

@@ -139,7 +139,7 @@ def _one_or_all(workspace: Workspace, source: Source, seen: Preview) -> None:
     holders = [pick for pick in workspace.picks if pick.kind == "series" and workspace.source(pick) is source]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if holders:
-            pick = holders[0]
+            pick = min(holders, key=lambda each: workspace.picking.chosen(each) is None)
             current = workspace.picking.refs(pick)[0].member
             chosen = bound(
                 "inspected_member", current, lambda name: workspace.use(pick, Ref(source.id, name))
@@ -160,7 +160,7 @@ def _tables(workspace: Workspace, source: Source, seen: Preview) -> None:
         # Headings may repeat, and a table's columns need names of their own.
         cells = [{str(place): cell for place, cell in enumerate(row)} for row in seen.rows]
         headings = {str(place): st.column_config.TextColumn(text) for place, text in enumerate(seen.headings)}
-        rows.dataframe(cells, height=250, column_config=headings, hide_index=True, key="rows_read")
+        rows.container(key="rows_read").dataframe(cells, height=250, column_config=headings, hide_index=True)
         part = (
             f"The first {len(seen.rows):,} of {seen.length:,}"
             if seen.length > len(seen.rows)
@@ -174,6 +174,8 @@ def _tables(workspace: Workspace, source: Source, seen: Preview) -> None:
     key = f"roles {source.id} {source.options!r}"
 
     def edited() -> None:
+        if source.id not in workspace.shelf or workspace.shelf[source.id].options != source.options:
+            return
         edits = st.session_state[key]["edited_rows"].items()
         changed = {listed[int(row)]["Column"]: edit[label] for row, edit in edits}
         workspace.reread(source.id, {**source.options, "roles": chosen | changed})

@@ -110,8 +110,12 @@ def uploader(label: str, several: bool | Literal["directory"], take: Callable[[l
     workspace = session.workspace()
 
     def uploaded() -> None:
-        files = st.session_state[key] if several else [st.session_state[key]]
-        if any(files):
+        given = st.session_state.get(key)
+        # The browser may repeat an upload that has been taken and released.
+        files = [
+            each for each in (given if isinstance(given, list) else [given]) if isinstance(each, UploadedFile)
+        ]
+        if files:
             with show.noticed(workspace):
                 take([File(file.name, file.getvalue()) for file in files])
             turns[label] += 1
