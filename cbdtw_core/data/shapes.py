@@ -138,7 +138,7 @@ def _between_zeros(values: Floats, padded: bool | None) -> tuple[np.ndarray, np.
     if padded is not None:
         return (starts, stops) if padded else whole
     # Counts and switches come to rest at zero, as a pulse does on both sides. A path may start at its origin.
-    is_measured = channels > 2 or (values % 1 > 0).any()
+    is_measured = channels > 1 or (values % 1 > 0).any()
     is_rare = (zero.sum(axis=1) - starts - (length - stops)).clip(0).sum() <= 0.002 * zero.size
     if not is_measured or not is_rare or (stops - starts).min() < limits.MIN_SAMPLES:
         return whole

@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import tarfile
+import unicodedata
 import zipfile
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
@@ -138,7 +139,7 @@ def files_in(source: Source, encoding: str | None = None) -> Iterator[list[File]
             elif (location := Path(source).expanduser()).is_dir():
                 found = _walk(location, path, encoding)
             elif location.is_file() and not path.name.lower().endswith(ARCHIVES):
-                found = iter([(path, partial(location.open, "rb"))])
+                found = iter([(path, _opener(location))])
             else:
                 found = _unpack(path, opened.enter_context(location.open("rb")), opened, encoding)
             files = [_file(inner, opener, encoding) for inner, opener in found]
@@ -162,14 +163,18 @@ def _portable(name: str, encoding: str | None = None) -> PurePosixPath:
             UnicodeDammit(name.encode("utf-8", "surrogateescape"), user_encodings=encodings).unicode_markup
             or ""
         )
-    return PurePosixPath(name.replace("\\", "/"))
+    return PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
+
+
+def _opener(location: Path) -> Opener:
+    return lambda: location.open("rb")
 
 
 def _walk(folder: Path, path: PurePosixPath, encoding: str | None) -> Iterator[tuple[PurePosixPath, Opener]]:
     for count, each in enumerate(folder.rglob("*"), 1):
         limits.check_files(path.name, count)
         if each.is_file() and not is_hidden(inner := _portable(str(each.relative_to(folder)), encoding)):
-            yield path / inner, partial(each.open, "rb")
+            yield path / inner, _opener(each)
 
 
 def _unpack(

@@ -17,13 +17,11 @@ from cbdtw_core.data.series import label_text
 from cbdtw_core.data.tables.cells import find_decimal, kind_of
 from cbdtw_core.data.tables.columns import Table, TableColumn, column_names
 from cbdtw_core.data.tables.roles import keeps_spelling
-from cbdtw_core.data.tables.wide import too_wide
+from cbdtw_core.data.tables.wide import WIDEST, too_wide
 
 Row = Sequence[Any]
 HEAD_ROWS = 200
 """The data must start within so many rows."""
-# No data set with one series a row is wider, so a wider table is not looked into unless its layout is given.
-_WIDEST = 10_000
 _BLOCK_CELLS = 200_000
 
 
@@ -96,7 +94,7 @@ class Grid:
 
     def _check_width(self) -> None:
         for row in self.rows[:HEAD_ROWS] if not self.options.axes else ():
-            if len(row) > _WIDEST and len(cells := self.cells([row])[0]) - cells.count("") > _WIDEST:
+            if len(row) > WIDEST and len(cells := self.cells([row])[0]) - cells.count("") > WIDEST:
                 raise too_wide(self.name, len(cells), is_named=kind_of(cells[len(cells) // 2]) == "text")
 
     def _end(self, layout: Layout) -> tuple[int, tuple[str, ...]]:

@@ -143,7 +143,7 @@ class _Collector:
         ranks = [len(naming.originals(file.path) & present) for file in files]
         # Each file holds a series or more, so too many files are refused before any is read.
         limits.check_count(self.name, ranks.count(0))
-        read = set()
+        read: set[tuple[PurePosixPath, str]] = set()
         for rank, file in sorted(zip(ranks, files, strict=True), key=lambda pair: pair[0]):
             checkpoint()
             if rank and naming.originals(file.path) & read:

@@ -83,7 +83,8 @@ def from_cases(
     """The series of a file's lines, without padding. One that is too short or too empty is left out."""
     is_even = [len({len(channel) for channel in case.channels}) == 1 for case in cases]
     matrices = [
-        np.column_stack(case.channels if even else [[]]) for case, even in zip(cases, is_even, strict=True)
+        np.column_stack(case.channels if even else case.channels[:1])
+        for case, even in zip(cases, is_even, strict=True)
     ]
     matrices, notes = (
         (matrices, ()) if cases[0].time is not None else shapes.unpadded(matrices, options.padded)

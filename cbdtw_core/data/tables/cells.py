@@ -17,11 +17,12 @@ _MISSING_MARKS = ("", "?", ".", "-", "--", "–", "—", "#n/a", "#nv", "#div/0!
 _MISSING = frozenset(_MISSING_WORDS + _MISSING_MARKS)
 _ORDINARY_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?")
 _TWO_READINGS = re.compile(r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*")
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．－＋", "0123456789.-+")
 _SURE_LEAD = 5
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _STAMP = re.compile(
     rf"'?(\w{{3,9}},? )?(\d{{1,4}}([-/.]) ?\d\d?\3 ?\d{{1,4}}(?![\d,])|(\d+ days?,? )?\d+:\d\d|\d{{8}}t\d"
-    rf"|\d{{4}}([-/]\d\d?|-?q\d)$|(0\d\.|\d\d?[-/])(19|20)\d\d$"
+    rf"|\d{{4}}([-/]\d\d?|[- ]?q[1-4]|[- ]{_MONTH})$|(0\d\.|\d\d?[-/])(19|20)\d\d$"
     rf"|(\d\d?(st|nd|rd|th|\.)?[- ]?)?{_MONTH}[- ]?\d)",
     re.IGNORECASE,
 )
@@ -46,7 +47,7 @@ def to_number(cell: str, decimal: str) -> float | None:
     """
     if decimal == "." and _ORDINARY_NUMBER.fullmatch(cell):
         return float(cell)
-    cell = cell.strip()
+    cell = cell.strip() if cell.isascii() else cell.strip().translate(_FULL_WIDTH)
     if match := _number_pattern(decimal).fullmatch(cell):
         sign = "-" if {*cell[: match.start("whole")], cell[-1]} & set("-−–(") else ""
         whole = "".join(filter(str.isdigit, match["whole"]))

@@ -1,6 +1,7 @@
 """A table of typed cells, and each column seen as numbers or as text."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -31,6 +32,11 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|#", spaced.lower()))
 
 
+def _tidy(text: str) -> str:
+    """Text with single spaces, and with its accents composed, which macOS leaves apart."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def column_names(headings: Sequence[str]) -> list[str]:
     """A name of its own for each column.
 
@@ -40,7 +46,7 @@ def column_names(headings: Sequence[str]) -> list[str]:
     names: dict[str, None] = {}
     seen = Counter[str]()
     for number, heading in enumerate(headings, 1):
-        name = base = " ".join(heading.split()) or f"column {number}"
+        name = base = _tidy(heading) or f"column {number}"
         while name in names:
             seen[base] += 1
             name = f"{base} ({seen[base] + 1})"
@@ -89,7 +95,7 @@ class TableColumn:
             return "missing" if np.isnan(self.cells).all() else "number"
         distinct = self.factors[1]
         kinds = [
-            "number" if isinstance(cell, str) and _NEARLY_NUMBER.fullmatch(cell) else kind_of(cell)
+            "number" if (kind := kind_of(cell)) == "text" and _NEARLY_NUMBER.fullmatch(str(cell)) else kind
             for cell in distinct[:: len(distinct) // _SAMPLED_CELLS + 1]
         ]
         candidates: tuple[Kind, ...] = ("stamp", "number", "text")
@@ -108,7 +114,7 @@ class TableColumn:
             )
             for cell in distinct
         ]
-        first = np.unique(codes, return_index=True)[1] if None in numbers else []
+        first: Any = np.unique(codes, return_index=True)[1] if None in numbers else []
         strays = {
             str(distinct[code]): int(first[code]) for code, number in enumerate(numbers) if number is None
         }
@@ -133,7 +139,7 @@ class TableColumn:
     def classes(self) -> tuple[Ints, list[str]]:
         """A code for each cell, and the text that each code stands for: "" for an empty cell."""
         codes, distinct = self.factors
-        spelled = np.array([" ".join((label_text(cell) or "").split()) for cell in distinct], dtype=object)
+        spelled = np.array([_tidy(label_text(cell) or "") for cell in distinct], dtype=object)
         merged, texts = factorize(spelled)
         return merged[codes], texts
 

@@ -224,13 +224,13 @@ class _Reading:
         )
         ends = [f" {column.name}" for column in self.channels] if len(self.channels) > 1 else [""]
         names = np.array([tag + end for tag in tags for end in ends][: table.shape[1]], dtype=object)
-        is_read = ~np.isnan(table).all(axis=0)
+        is_read = (~np.isnan(table)).sum(axis=0) >= limits.MIN_SAMPLES
         empty = ", ".join(names[~is_read])
         return (
             first,
             table[:, is_read],
             tuple(names[is_read]),
-            (f"Tags without values: {empty}.",) * bool(empty),
+            (f"Tags with too few values were left out: {empty}.",) * bool(empty),
         )
 
     def _channel_names(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.data.options import PEN_ROLES
 from cbdtw_core.data.tables.columns import Table, TableColumn, factorize, words
-from cbdtw_core.data.tables.times import unix_unit
+from cbdtw_core.data.tables.times import column_times, unix_unit
 
 # These match a name's `words`.
 _ID = re.compile(
@@ -66,7 +66,7 @@ def assign(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
     texts = [column for column in having("ignore") if column.kind == "text" and column.name not in given]
 
     values = [column for column in having("channel") if column.name not in chosen]
-    if not having("tag") and (key := _key(texts, having("time", "id"), len(having("channel")))):
+    if not having("tag") and (key := _key(texts, having("time"), having("id"), len(having("channel")))):
         texts.remove(key)
         roles[key.name] = "tag"
     if having("tag") and len(having("channel")) > 1:
@@ -110,7 +110,7 @@ def _by_name(column: TableColumn, names: set[str]) -> str | None:
         return "pen up" if name.endswith("up") else "pen"
     if LABEL.fullmatch(name) and column.is_discrete:
         return "label"
-    is_tag = _TAG.fullmatch(name) and (column.kind == "text" or "value" in names)
+    is_tag = _TAG.fullmatch(name) and "value" in names
     if (is_tag or _ID.fullmatch(name)) and column.is_discrete:
         if column.kind == "missing" or limits.MIN_SAMPLES * len(column.classes[1]) > len(column.cells):
             return "ignore"
@@ -162,22 +162,33 @@ def _is_clock(values: Floats, steps: Floats) -> bool:
     return bool(unix_unit(values[0]) or np.allclose(steps, np.median(steps), rtol=0.05, atol=0))
 
 
-def _key(texts: list[TableColumn], keys: list[TableColumn], channels: int) -> TableColumn | None:
+def _key(
+    texts: list[TableColumn], times: list[TableColumn], ids: list[TableColumn], channels: int
+) -> TableColumn | None:
     """The text column that says what each row measures: it tells apart the rows that share a time."""
-    if not texts or not keys or not channels:
+    if not texts or not times or not channels:
         return None
-    rows, moments = len(keys[0].cells), _combined(keys).max() + 1
+    rows, moments = len(times[0].cells), _combined(times + ids).max() + 1
     for column in texts:
-        codes, tags = column.classes
-        if not 1 < len(tags) <= rows / limits.MIN_SAMPLES:
+        if not 1 < len(column.classes[1]) <= rows / limits.MIN_SAMPLES:
             continue
-        if moments <= 0.75 * rows and _combined([*keys, column]).max() + 1 >= 0.95 * rows:
+        if moments <= 0.75 * rows and _combined([*times, *ids, column]).max() + 1 >= 0.95 * rows:
             return column
-        # Tags that are each read at their own moments take turns, and are codes, unlike weekdays or states.
-        is_coded = all(re.search(r"[\d._]", tag) for tag in tags)
-        if channels == 1 and is_coded and np.mean(np.diff(codes) != 0) > 1 / 3:
+        if channels == 1 and not ids and _are_read_apart(column, times[0]):
             return column
     return None
+
+
+def _are_read_apart(column: TableColumn, time: TableColumn) -> bool:
+    """Whether these are tags with moments of their own: time starts again for each, or they take turns."""
+    codes, tags = column.classes
+    changes = np.diff(codes) != 0
+    steps = np.diff(column_times(time, "", dayfirst=True, is_pen=False).values)
+    if changes.sum() == len(tags) - 1:
+        return bool((steps[changes] < 0).all() and (steps[~changes] > 0).any())
+    # Weekdays and states take turns too, but they are words and not codes.
+    is_coded = column.words.startswith("tag") or all(re.search(r"[\d._]", tag) for tag in tags)
+    return bool(is_coded and changes.mean() > 1 / 3)
 
 
 def _names_classes(column: TableColumn, groups: list[Ints]) -> bool:

@@ -30,6 +30,7 @@ _CLOCK = re.compile(
     r"(?:(\d+) days?,? )?(\d+):(\d\d)(?::(\d\d))?(?:[.,:](\d+))? ?(?:([ap])\.?m\.?)?", re.IGNORECASE
 )
 _DATE = re.compile(r"(?:[^\W\d]+\.?,? )?(\d{1,4})([-/.]) ?(\d{1,4})(?:\2 ?(\d{1,4}))?\.?(?:[ T,_]+(.*))?")
+_MONTH = re.compile(r"1[0-2]\.\d{4}")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")
 _OFFSET = re.compile(r":\d\d(?:\.\d+)? ?([-+])(\d\d):?(\d\d)?$")
 
@@ -100,14 +101,17 @@ def column_times(column: TableColumn, table: str, dayfirst: bool | None, is_pen:
     if column.kind == "number":
         return _from_numbers(column, is_pen)
     with suppress(ValueError, TypeError):
-        if _ISO.fullmatch(cells[0]):
+        if _ISO.fullmatch(cells[0]) and _ISO.fullmatch(cells[-1] or cells[0]):
             with warnings.catch_warnings(action="ignore"):
                 return Times(_seconds(cells.astype("datetime64[us]")), "date")
     codes, distinct = column.factors
     clocks = np.array([_duration(cell) for cell in distinct])
     if 2 * np.isfinite(clocks).sum() >= len(clocks):
         return Times(clocks[codes], "s")
-    texts = [str(cell).strip("' ") if kind_of(cell) in ("stamp", "number") else "" for cell in distinct]
+    texts = [
+        str(cell).strip("' ") if kind_of(cell) == "stamp" or _MONTH.fullmatch(str(cell)) else ""
+        for cell in distinct
+    ]
     zone = next((_zone(text) for text in texts if text), None)
     return Times(_from_dates(texts, table, dayfirst)[codes], "date", zone)
 
@@ -120,7 +124,7 @@ def _from_numbers(column: TableColumn, is_pen: bool) -> Times:
     unit, known = next(named, ""), values[np.isfinite(values)]
     if len(known) < 2:
         return Times(values, unit)
-    low, high, step = known.min(), known.max(), abs(known[1] - known[0])
+    low, high, step = known.min(), known.max(), abs(known[np.argmax(known != known[0])] - known[0])
     if (unix := unix_unit(low)) and unit in ("", unix):
         scale = round(1 / (UNITS[unix] or 1))
         # A device's nanoseconds since it started pass for Unix milliseconds, but hours apart.
@@ -221,6 +225,7 @@ def _parse(texts: list[str]) -> Floats:
     with warnings.catch_warnings(action="ignore"):
         # "Jan-24" is a month, which pandas takes for a day.
         cells = pd.Series(texts).str.replace(r"^([A-Za-z]{3})-(\d\d)$", r"1 \1 \2", regex=True)
+        cells = cells.str.replace(" Q", "Q")
         moments = pd.to_datetime(cells, utc=True, errors="coerce")
         if (moments.isna() & (cells != "")).any():
             moments = pd.to_datetime(cells, utc=True, errors="coerce", format="mixed")

@@ -8,11 +8,13 @@ import numpy as np
 from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data import shapes
-from cbdtw_core.data.options import Question, ReadOptions, ask
+from cbdtw_core.data.options import Question, ReadOptions, ask, setting
 from cbdtw_core.data.tables.columns import Table, TableColumn
 
 _UCR_NAME = re.compile(r"_(TRAIN|TEST)(\.\w+)*$")
 _JUDGED_ROWS = 300
+WIDEST = 10_000
+"""No data set with one series a row is wider, so a wider table is refused unless its layout is given."""
 
 
 def is_numbered(names: list[str]) -> bool:
@@ -25,7 +27,9 @@ def row_roles(table: Table, roles: Mapping[str, str], options: ReadOptions) -> d
     is_chosen = options.axes == ["series", "samples"]
     channels = [column for column in table.columns if roles[column.name] == "channel"]
     is_ucr = bool(_UCR_NAME.search(table.name)) and table.columns[0].is_nameless
-    if not is_chosen and (options.axes or len(channels) <= (limits.MIN_SAMPLES if is_ucr else shapes.FEW)):
+    if not is_chosen and (
+        options.axes or len(channels) <= min(shapes.FEW, len(table) if is_ucr else shapes.FEW)
+    ):
         return None
     if not is_chosen and not is_ucr and {"time", "id", "tag"} & set(roles.values()):
         return None
@@ -45,7 +49,8 @@ def too_wide(name: str, columns: int, is_named: bool) -> InputError:
     """The error for a table with more columns than a series has channels."""
     cause = f"{name} has {columns:,} columns, past the limit of {limits.MAX_CHANNELS} channels."
     if is_named:
-        return InputError(f"{cause} Save it with only the columns that you need.")
+        across = f" If each row is a series, set {setting('layout', 'series,samples')}." * (columns <= WIDEST)
+        return InputError(f"{cause} Save it with only the columns that you need.{across}")
     return _ask_layout(f"{cause} It is probably transposed.")
 
 
@@ -59,7 +64,7 @@ def _holds_classes(column: TableColumn, channels: list[TableColumn], is_expected
     if not column.is_nameless or column.kind == "missing" or not column.is_discrete:
         return False
     if is_expected:
-        return True
+        return len(column.classes[1]) < max(len(channels), len(column.cells) / 2)
     stands_out = column.kind == "text" or not all(other.is_discrete for other in channels[1:-1])
     return stands_out and 1 < len(column.classes[1]) <= 0.75 * len(column.cells)
 
@@ -76,6 +81,6 @@ def _runs_along_rows(table: Table, samples: list[TableColumn], label: TableColum
         if answer is None and np.mean(np.diff(label.classes[0]) != 0) > 1 / limits.MIN_SAMPLES:
             raise _ask_layout(cause, samples="if each is a sample")
         return bool(answer)
-    if samples[0].is_nameless and 2 * rows <= columns <= limits.MAX_CHANNELS and shapes.time_axis([matrix]):
+    if 2 * rows <= columns <= limits.MAX_CHANNELS and shapes.time_axis([matrix]):
         raise _ask_layout(f"{cause} It is probably transposed.", samples="if each is a sample")
     return False

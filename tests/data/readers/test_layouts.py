@@ -46,6 +46,10 @@ TALL_FORMS = {
     ),
     "no header": csv(BY_TIME, header=False),
     "quality and unit": csv(BY_TIME.assign(quality=192, unit="bar", status="Good")),
+    "a tag that is read once": csv(pd.concat([BY_TIME, BY_TIME[:1].assign(tag="SP4")])),
+    "serial dates": csv(
+        BY_TIME.assign(when=46095 + np.arange(120) // 3 / 1440).rename(columns={"when": "timestamp"})
+    ),
     "a tag of words": csv(pd.concat([BY_TIME, BY_TIME[::3].assign(tag="PUMP", value="Running")])),
 }
 
@@ -57,11 +61,13 @@ def test_a_tall_table_is_the_wide_one(upload, content):
     assert series.when(39) == "2026-03-14 00:39"
 
 
-def test_tags_read_at_their_own_moments_share_one_grid(upload):
+@pytest.mark.parametrize("order", ["when", "tag"])
+def test_tags_read_at_their_own_moments_share_one_grid(upload, order):
     late = BY_TIME.assign(when=BY_TIME.when + pd.to_timedelta(np.arange(120) % 3 * 7, "s"))
-    series = read_series(upload(csv(late.rename(columns={"tag": "Messstelle"}))))
-    assert series.channels == tuple(WIDE)
-    np.testing.assert_allclose(series.values.mean(axis=0), WIDE.mean(), atol=0.3)
+    series = read_series(
+        upload(csv(late.sort_values(order, kind="stable").rename(columns={"tag": "Messstelle"})))
+    )
+    np.testing.assert_allclose(series.select(list(WIDE)).mean(axis=0), WIDE.mean(), atol=0.3)
 
 
 def test_tags_go_with_ids_and_can_be_numbers(upload):
@@ -78,7 +84,7 @@ def test_a_key_beside_several_measurements_parts_series(upload):
 
 @pytest.mark.parametrize("words", [["Mon", "Tue", "Wed", "Thu", "Fri"] * 8, RNG.choice(["Good", "Bad"], 40)])
 def test_words_beside_one_reading_a_time_are_no_tags(upload, words):
-    assert read_series(upload(csv(WIDE[["TI1"]].assign(kind=words), index=True))).values.shape == (40, 1)
+    assert read_series(upload(csv(WIDE[["TI1"]].assign(signal=words), index=True))).values.shape == (40, 1)
 
 
 def test_channels_with_time_columns_of_their_own_are_joined(upload):
@@ -124,8 +130,9 @@ def test_rows_may_be_padded_or_ragged(upload):
         assert [(len(each), each.label) for each in data] == [(len(row) - 1, row[0]) for row in rows]
 
 
-def test_a_wide_table_without_labels_is_a_question(upload):
-    content = csv(ROWS, header=False)
+@pytest.mark.parametrize("header", [False, True])
+def test_a_wide_table_without_labels_is_a_question(upload, header):
+    content = csv(ROWS, header=header)
     with pytest.raises(Question, match="series,samples"):
         read_dataset(upload(content))
     shapes = {
@@ -163,7 +170,8 @@ def test_dates_are_read_as_people_write_them(upload, form):
 
 
 @pytest.mark.parametrize(
-    "form", ["%m.%Y", "%m/%Y", "%Y-%m", "%Y/%m", "%b %Y", "%b-%y", "%m/%d/%Y", "%d/%m/%Y", "%Y%m%d", "%Y%m"]
+    "form",
+    ["%m.%Y", "%m/%Y", "%Y-%m", "%Y/%m", "%b %Y", "%b-%y", "%m/%d/%Y", "%d/%m/%Y", "%Y%m%d", "%Y%m", "%Y %b"],
 )
 def test_months_are_dates(upload, form):
     months = pd.date_range("2023-10", periods=18, freq="MS")
@@ -205,7 +213,8 @@ def test_two_readings_of_a_date_are_asked_of_the_whole_collection(zipped):
 
 
 @pytest.mark.parametrize(
-    "closing", ["Σ;1;2;3", "合計;1;2;3", ";1;2;3", "Mittelwert;1;2;3\nMax 2026;1;2;3", ";Summe;2;3", "Ende"]
+    "closing",
+    ["Σ;1;2;3", "合計;1;2;3", ";1;2;3", "Mittelwert;1;2;3\nMax 2026;1;2;3", ";Summe;2;3", "Ende", "40;1;2;3"],
 )
 def test_a_row_without_a_time_is_no_sample(upload, closing):
     series = read_series(upload(csv(WIDE, index=True, sep=";") + closing))
