@@ -7,7 +7,7 @@ from pkgutil import iter_modules
 from typing import Any
 
 import benchmarks
-from cbdtw_core.pipeline import warming
+from cbdtw_core.analyses import warming
 
 NAMES = sorted({module.name for module in iter_modules(benchmarks.__path__)} - {"__main__", "common"})
 

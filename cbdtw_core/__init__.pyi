@@ -1,5 +1,5 @@
 from .analyses.groups import Departure, Groups, Typical, cluster, typical
-from .analyses.recordings import Match, changes, find
+from .analyses.recordings import Change, Changes, Finding, Match, Matches, changes, find
 from .analyses.retrieval import Index, Neighbour, Retrieval, evaluate, sweep
 from .analyses.verification import Case, Trial, trial, verify
 from .api import align, distance, pairwise, plot, segment
@@ -25,6 +25,10 @@ __all__ = [
     "Index",
     "InputError",
     "Match",
+    "Change",
+    "Changes",
+    "Finding",
+    "Matches",
     "Neighbour",
     "Retrieval",
     "Segmentation",

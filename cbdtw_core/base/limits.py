@@ -67,15 +67,6 @@ def check_unpacked(name: str, size: int) -> None:
         )
 
 
-def check_references(count: int) -> None:
-    """Refuse to score against references that have no spread, or that are a whole collection."""
-    if not 2 <= count <= MAX_REFERENCES:
-        raise InputError(
-            f"A score needs 2 to {MAX_REFERENCES} references, and {count:,} are stored. "
-            "Build an Index of a few genuine examples of one class."
-        )
-
-
 def check_matrix(rows: int, columns: int, remedy: str) -> None:
     """Refuse a matrix that is too large to keep."""
     if rows * columns > MAX_MATRIX_CELLS:

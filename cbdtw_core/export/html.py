@@ -34,7 +34,11 @@ def table(rows: Table) -> str:
 def figure(title: str, drawing: Figure, caption: str) -> str:
     """A figure under its heading, with the sentence that says how to read it."""
     html = drawing.to_html(
-        full_html=False, include_plotlyjs=False, config={"displayModeBar": False}, validate=False
+        full_html=False,
+        include_plotlyjs=False,
+        config={"displayModeBar": False},
+        validate=False,
+        auto_play=False,
     )
     return f"<section>{heading(title)}{html}{paragraph(caption)}</section>"
 

@@ -4,7 +4,7 @@ from threading import Event, Timer
 
 import streamlit as st
 
-from cbdtw_core.pipeline import warming
+from cbdtw_core.analyses import warming
 
 _done = Event()
 

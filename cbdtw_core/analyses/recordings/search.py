@@ -6,8 +6,6 @@ from math import sqrt
 from numbers import Integral
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from cbdtw_core.analyses.recordings import tuning
 from cbdtw_core.analyses.recordings.matches import Match, Matches
 from cbdtw_core.analyses.recordings.proposals import propose

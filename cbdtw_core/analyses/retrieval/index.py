@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cbdtw_core.analyses.verification.score import Verifier
+from cbdtw_core.analyses.verification import Verifier
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
@@ -120,21 +120,8 @@ class Index:
         ]
 
     def score(self, series: SeriesLike) -> float:
-        """A series' distance to the few stored references, relative to their spread. Lower is more like them.
-
-        CbDTW+ has a score made for verification. For any other measure it is the mean distance to the
-        references over their mean distance to each other.
-        """
-        questioned = self._series(series, "the query")
-        if self.fit.measure.verifies:
-            return self._verifier(questioned)
-        limits.check_references(len(self))
-        spread = self.pairwise().sum() / (len(self) * (len(self) - 1))
-        if spread == 0:
-            raise InputError(
-                "The references are identical, so they have no spread. Store different examples."
-            )
-        return float(self.distances([questioned]).mean() / spread)
+        """How unlike the few stored references a series is: the score of `verify`. Lower is more like them."""
+        return self._verifier(self._series(series, "the query"))
 
     @cached_property
     def _verifier(self) -> Verifier:

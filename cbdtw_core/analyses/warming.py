@@ -1,0 +1,37 @@
+"""Runs the kernels on a little data, so that they are compiled or loaded before anyone waits for them."""
+
+import numpy as np
+
+from cbdtw_core.base.settings import Settings
+from cbdtw_core.data.series import Series
+from cbdtw_core.pipeline.fit import Fit
+from cbdtw_core.pipeline.measures import BEST
+from cbdtw_core.pipeline.pieces import Pieces
+from cbdtw_core.pipeline.segment import COSTS, SEGMENTERS
+
+_WALKS = np.random.default_rng(0).normal(size=(12, 40, 3)).cumsum(axis=1)
+_SERIES = [Series(values, label=str(k % 2)) for k, values in enumerate(_WALKS)]
+
+
+def align() -> None:
+    """What the first page needs."""
+    Fit.of(_SERIES[:2], Settings()).align(*_SERIES[:2])
+
+
+def everything() -> None:
+    """The rest, in the order of the menu."""
+    from cbdtw_core.analyses import groups, recordings, retrieval, verification
+
+    align()
+    for settings in Settings(), Settings(measure=BEST.name), Settings(learn=True):
+        retrieval.Index(_SERIES, settings).distances(_WALKS[:1])
+    for way in *(Settings(cost=each) for each in COSTS), *(Settings(segmenter=each) for each in SEGMENTERS):
+        Pieces(_SERIES[:1], way.but(segments=2)).segment(_SERIES[0])
+    questioned, *references = (
+        Series(values[:, :2], ("x", "y"), strokes=np.array([0])) for values in _WALKS[:4]
+    )
+    verification.verify(questioned, references)
+    groups.cluster(_SERIES, k=2).typicals[0].departure(_SERIES[0])
+    log = Series(np.vstack(list(_WALKS)))
+    recordings.changes(log)
+    recordings.find(log[100:140], log)
