@@ -8,6 +8,7 @@ from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.data.options import Question
 from cbdtw_core.data.series import Series
 
+LEFT_OUT = "Left out: "
 _MOST_QUOTED = 3
 
 
@@ -26,7 +27,7 @@ def gather(makers: Iterable[Callable[[], Iterable[Series]]]) -> list[Series]:
     if errors and not members:
         raise errors[0]
     more = [f"{len(errors) - _MOST_QUOTED:,} more were left out."] * (len(errors) > _MOST_QUOTED)
-    return noted(members, *(f"Left out: {error}" for error in errors[:_MOST_QUOTED]), *more)
+    return noted(members, *(f"{LEFT_OUT}{error}" for error in errors[:_MOST_QUOTED]), *more)
 
 
 def noted(members: list[Series], *notes: str) -> list[Series]:

@@ -113,6 +113,11 @@ def test_a_class_is_the_same_however_it_is_held(labels):
     assert Dataset.from_arrays(X[:3], labels).labels == ("1", "1", None)
 
 
+def test_no_series_of_a_frame_is_dropped():
+    with pytest.raises(InputError, match="b has too few samples"):
+        as_dataset(pd.DataFrame({"id": list("aaaaaaabb"), "x": range(9)}))
+
+
 def test_labels_must_match_in_count():
     with pytest.raises(InputError, match="4 series but 50 labels"):
         Dataset.from_arrays(X, range(50))

@@ -22,6 +22,7 @@ from cbdtw_core.data.tables.cells import find_decimal, kind_of
 from cbdtw_core.data.tables.roles import assign
 
 _QUOTED_CELL = re.compile(r'(?<![^,;\t|\n])"[^"]*+(?:""[^"]*+)*+"(?![^,;\t|\n])')
+_DOTTED_DATE = re.compile(r"\b\d\d\.\d\d\.\d{4}\b")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 # A table of many series or tags may have so many times the rows that one series may.
 _LONGEST = 5
@@ -106,8 +107,8 @@ class _Lines(Grid):
         # A recording that starts at rest shows its decimal mark only later.
         marked = (islice((line for line in body if mark in line), HEAD_ROWS) for mark in ",.")
         samples = (body[:HEAD_ROWS], *marked, body[HEAD_ROWS :: len(body) // HEAD_ROWS + 1])
-        # Semicolons part the columns where commas mark the decimals.
-        usual = "," if self.separator == ";" else "."
+        # Where commas mark the decimals, semicolons part the columns and points the dates.
+        usual = "," if self.separator == ";" or any(map(_DOTTED_DATE.search, body[:1])) else "."
         return find_decimal(
             (split(lines, self.separator) for lines in samples), layout.measured, self.name, usual
         )

@@ -92,7 +92,8 @@ def read_dataset(
         )
     if not collector.found:
         raise _nothing_read(name, list(collector.failed.values()))
-    members, strangers = _without_strangers(naming.identify(naming.join_dimensions(collector.found)))
+    found = naming.join_dimensions(collector.found)
+    members, strangers = _without_strangers(naming.identify(found), list(found.values()))
     _check_roles(members, name, chosen)
     return Dataset(tuple(members), name, (*collector.notes(strangers), *_shared_notes(members)))
 
@@ -193,19 +194,23 @@ class _Collector:
         return True
 
 
-def _without_strangers(members: list[Series]) -> tuple[list[Series], list[str]]:
-    """The series but those, such as a table of subjects, that share no channel with what most of them have."""
-    [(channels, count)] = Counter(member.channels for member in members).most_common(1)
-    if count == len(members) or 2 * count <= len(members):
+def _without_strangers(members: list[Series], files: list[list[Series]]) -> tuple[list[Series], list[str]]:
+    """The series but those of the odd file or sheet, such as a table of subjects, with none of the usual channels."""
+    parts = files if len(files) > 1 else [[member] for member in members]
+    counts = Counter(channels for part in parts for channels in {member.channels for member in part})
+    [(channels, most)] = counts.most_common(1)
+    if len(counts) == 1 or most == 1:
         return members, []
     model = next(member for member in members if member.channels == channels)
 
-    def shares(member: Series) -> bool:
+    def belongs(member: Series) -> bool:
+        if 2 * counts[member.channels] > most:
+            return True
         if member.is_named and model.is_named:
             return not set(member.channels).isdisjoint(channels)
         return len(member.channels) == len(channels)
 
-    return list(filter(shares, members)), [member.name for member in members if not shares(member)]
+    return list(filter(belongs, members)), [member.name for member in members if not belongs(member)]
 
 
 def _nothing_read(name: str, errors: list[InputError]) -> InputError:

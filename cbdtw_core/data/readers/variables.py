@@ -42,13 +42,22 @@ def from_variables(variables: Mapping[str, Variable], file: File, options: ReadO
     elif _are_channels(cells := [variables[key] for key in holders]):
         return _from_channels(dict(zip(holders, cells, strict=True)), vectors, file, options)
     used = set(holders)
+    # Matrices that are no training and test sets are a series each, and share one vector of labels.
+    are_members = len(holders) > 1 and all(
+        getattr(variables[key], "ndim", 0) == 2 and not re.search(_SPLIT, key.lower()) for key in holders
+    )
 
     def read(key: str, name: str) -> list[Series]:
         each = variables[key]
         labels = _partner(key, _LABELS, vectors, [len(each)] if isinstance(each, list) else each.shape)
+        if are_members:
+            labels = _partner(key, _LABELS, vectors, [len(holders)])
         is_table = not isinstance(each, list) and each.ndim == 2
         times = _partner(key, _TIMES, vectors, np.shape(each)) if is_table else None
         used.update(filter(None, (labels, times)))
+        if are_members and labels:
+            label = _texts(vectors[labels])[holders.index(key)]
+            return [replace(one, label=label) for one in from_array(np.asarray(each), name, options)]
         if isinstance(each, list):
             return from_matrices(each, name, options, vectors.get(labels or ""))
         return from_array(each, name, options, vectors.get(labels or ""), vectors.get(times or ""))
@@ -80,6 +89,8 @@ def from_array(
             f"{name} holds {array.dtype} values in the shape {array.shape}. Save real numbers, in up to three axes."
         )
     count = None if labels is None else len(labels)
+    if array.ndim == 2 and count is None and times is None and _starts_with_classes(array, options):
+        return from_table(Table.of(name, [""] * array.shape[1], list(array.T)), options)
     if array.ndim == 2 and not options.axes:
         options = replace(options, layout=_matrix_layout(array, name, count, times))
     if array.ndim == 3 and ".mat" in name.lower() and count is None and "series" not in options.axes:
@@ -133,6 +144,15 @@ def _from_matrix(
         return [Series(matrix, name=name, columns=tuple(Column(key, "channel") for key in numbered))]
     table = replace(_table({**numbered, **beside}, name), roles=dict.fromkeys(numbered, "channel"))
     return from_table(table, replace(options, layout="samples,channels"))
+
+
+def _starts_with_classes(matrix: np.ndarray, options: ReadOptions) -> bool:
+    """Whether a matrix may be the UCR archive's rows: whole numbers, and then fractions."""
+    is_wide = options.axes == ["series", "samples"] or (
+        not options.axes and shapes.FEW < len(matrix) < matrix.shape[1]
+    )
+    fractions = np.modf(matrix[:, :2])[0].any(axis=0)
+    return is_wide and fractions.tolist() == [False, True] and np.ptp(matrix[:, 0]) > 0
 
 
 def _matrix_layout(matrix: np.ndarray, name: str, count: int | None, times: np.ndarray | None) -> str | None:

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.data.gathering import noted
+from cbdtw_core.data.gathering import LEFT_OUT, noted
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.series import Series
 from cbdtw_core.data.tables.columns import Table
 from cbdtw_core.data.tables.members import from_table
-from cbdtw_core.data.tables.roles import assign
+from cbdtw_core.data.tables.roles import assign, index_roles
 
 
 def is_pandas(item: object, kind: str) -> bool:
@@ -50,14 +50,15 @@ def as_collection(frame: Any, name: str, options: ReadOptions, count: int | None
     # An index of whole numbers, such as a shuffled part of a table keeps, is no clock.
     has_times = "time" in roles and not (frame.index.dtype.kind in "iu" and "time" in table.roles.values())
     if options.layout or (count != len(frame) and (has_times or roles & {"id", "tag", "x"})):
-        return from_table(table, options)
-    members = from_table(table, replace(options, layout="series,samples"))
-    if len(members) < len(frame):
-        # Results stand in the order of the rows, so none may be left out.
-        raise InputError(
-            next(note for note in members[0].notes if "Left out" in note).removeprefix("Left out: ")
-        )
-    return noted(members, "Each row of the table was taken for a series. Put one series in a list.")
+        members = from_table(table, options)
+    else:
+        members = from_table(table, replace(options, layout="series,samples"))
+        members = noted(members, "Each row of the table was taken for a series. Put one series in a list.")
+    # Labels and results stand in the order of the series, so none may be left out.
+    for note in members[0].notes:
+        if note.startswith(LEFT_OUT):
+            raise InputError(note.removeprefix(LEFT_OUT))
+    return members
 
 
 def frame_table(frame: Any, name: str, decimal: str = ".") -> Table:
@@ -76,16 +77,7 @@ def frame_table(frame: Any, name: str, decimal: str = ".") -> Table:
         column.zone = getattr(source.dtype, "tz", None)
     own, index = table.columns[: len(headings)], table.columns[len(headings) :]
     roles = {column.name: "channel" for column in own if is_array and column.kind == "number"}
-    for column, level in zip(index, levels, strict=True):
-        # Of the levels of an index, one runs along each series and the others tell series apart.
-        is_time = column.kind == "stamp" or (column.kind == "number" and column is index[-1])
-        if len(index) > 1:
-            roles[column.name] = "time" if is_time else "id"
-        elif column.kind != "stamp" and column.is_discrete and 2 * level.nunique() <= len(level):
-            roles[column.name] = "id"
-        else:
-            roles[column.name] = "time" if is_time else "ignore"
-    return replace(table, roles=roles)
+    return replace(table, roles=roles | index_roles(index, own))
 
 
 def _cells(column: Any) -> np.ndarray:

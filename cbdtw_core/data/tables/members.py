@@ -148,7 +148,7 @@ class _Reading:
         if times is None:
             if self.having["time"]:
                 self.notes += (
-                    "Most times cannot be read, so samples are numbered. Write dates as 2026-03-02.",
+                    "Too many times cannot be read, so samples are numbered. Write dates as 2026-03-02.",
                 )
             return None, np.ones(len(self.table), dtype=bool)
         kept = np.isfinite(times.values)

@@ -38,6 +38,7 @@ _PEN = re.compile(r"(pen|button) ?(state|status|down|up)?|stroke( id| no| number
 _CALENDAR = {"year", "month", "day", "hour", "minute", "second"}
 # Fewer rows than this can count 1, 2, 3 by chance.
 _SURE_COUNT = 10
+_QUALITY_CODES = 5
 
 
 def keeps_spelling(name: str, roles: Mapping[str, str]) -> bool:
@@ -71,8 +72,11 @@ def assign(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
         roles[key.name] = "tag"
     if having("tag") and len(having("channel")) > 1:
         # Beside a tag's value stand its quality and the like. Several measurements make each tag a series.
-        if any(column.words == "value" for column in values):
-            roles |= {column.name: "ignore" for column in values if column.words != "value"}
+        measured = [column for column in values if column.words == "value"] or [
+            column for column in values if not column.is_discrete or len(column.factors[1]) > _QUALITY_CODES
+        ]
+        if len(measured) == 1:
+            roles |= {column.name: "ignore" for column in values if column not in measured}
         else:
             roles |= {column.name: "id" for column in having("tag") if column.name not in chosen}
 
@@ -85,6 +89,24 @@ def assign(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
     if having("pen", "pen up", "x", "y"):
         roles |= _pen_channels(having("channel"), set(roles.values()))
     return {column.name: roles[column.name] for column in columns}
+
+
+def index_roles(levels: list[TableColumn], columns: list[TableColumn]) -> dict[str, str]:
+    """The roles of a DataFrame's index: one level may run along each series, and the others tell them apart."""
+    names, roles = {column.words for column in columns}, {}
+    for level in levels:
+        name = level.words
+        if level.kind == "stamp" or _TIME.fullmatch(name) or _PERHAPS_TIME.fullmatch(name):
+            roles[level.name] = "time"
+        elif role := _by_name(level, names):
+            roles[level.name] = role
+    for level in (level for level in levels[::-1] if level.name not in roles):
+        repeats = level.is_discrete and 2 * len(level.factors[1]) <= len(level.cells)
+        if level.kind == "number" and "time" not in roles.values() and (len(levels) > 1 or not repeats):
+            roles[level.name] = "time"
+        else:
+            roles[level.name] = "id" if repeats or len(levels) > 1 else "ignore"
+    return roles
 
 
 def group_rows(keys: list[TableColumn], count: int) -> list[Ints]:
@@ -152,7 +174,11 @@ def _by_values(column: TableColumn, groups: list[Ints], is_first: bool) -> str:
     if column.name.startswith("T") and name == "t":
         # A capital T may be a temperature, which can rise throughout but not in even steps.
         return "time" if steps[0] > 0 and np.allclose(steps, steps[0], atol=0) else "channel"
-    return "time" if ((steps >= 0).all() and steps.any()) or _is_clock(values, -steps) else "channel"
+    # A clock may start again for each tag or trial.
+    restarts = " " not in name and np.mean(steps > 0) > 0.9 and len(np.unique(values)) < 0.6 * len(values)
+    return (
+        "time" if ((steps >= 0).all() and steps.any()) or restarts or _is_clock(values, -steps) else "channel"
+    )
 
 
 def _is_clock(values: Floats, steps: Floats) -> bool:

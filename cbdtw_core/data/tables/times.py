@@ -44,7 +44,7 @@ class Times(NamedTuple):
 
 
 def read_times(columns: list[TableColumn], table: str, dayfirst: bool | None, is_pen: bool) -> Times | None:
-    """The times in the finest column, or in one of dates beside one of clock times. None if few can be read."""
+    """The times in the finest column, or in one of dates beside one of clock times. None if unreadable."""
     readings = [column_times(column, table, dayfirst, is_pen) for column in columns]
     dates = [times for times in readings if times.unit == "date" and not (times.values % DAY > 0).any()]
     clocks = [
@@ -56,10 +56,17 @@ def read_times(columns: list[TableColumn], table: str, dayfirst: bool | None, is
         # A logger may write the date only when it changes.
         written = np.maximum.accumulate(np.isfinite(days := dates[0].values) * np.arange(len(days)))
         return Times(days[written] + clocks[0], "date")
-    readings = [times for times in readings if 2 * np.isfinite(times.values).sum() > len(times.values)]
+    readings = [times for times, column in zip(readings, columns, strict=True) if _is_usable(times, column)]
     if len(readings) > 1:
         readings.sort(key=lambda times: (-len(np.unique(times.values)), times.unit != "date"))
     return readings[0] if readings else None
+
+
+def _is_usable(times: Times, column: TableColumn) -> bool:
+    """Whether the rows without a time are totals and slips, and not samples with dates in another language."""
+    lacking = column.cells[np.isnan(times.values)]
+    unread = sum(isinstance(cell, str) and any(map(str.isdigit, cell)) for cell in lacking)
+    return 2 * len(lacking) < len(column.cells) and unread <= 2 + len(column.cells) / 20
 
 
 def past_midnight(clock: Floats) -> Floats:
@@ -131,6 +138,9 @@ def _from_numbers(column: TableColumn, is_pen: bool) -> Times:
         if is_pen or (step > 3600 * scale and (known % scale).any()):
             return Times(values, unix if is_pen else unit)
         return Times(values / scale, "date")
+    if is_pen and not unit and (step < 0.1 or 2 <= step <= 100):
+        # A tablet reports tens or hundreds of points a second.
+        return Times(values, "s" if step < 0.1 else "ms")
     names_dates = bool(re.search("date|datum|fecha", column.words))
     # 20240131 is a day, and 202401 a month.
     is_compact = 1900_00_00 < low < high < 2100_00_00 or 1900_00 < low < high < 2100_00

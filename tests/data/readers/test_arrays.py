@@ -43,6 +43,7 @@ FORMS = {
     "one-hot": ("npz", {"data": X, "labels": np.eye(2)[Y]}),
     "text": ("npz", {"x": X, "Y": Y.astype("S1")[None]}),
     "split": ("npz", {"testX": X[:2], "testY": Y[:2], "trainX": X[2:], "trainY": Y[2:]}),
+    "a matrix a series": ("npz", {**dict(zip("abcd", X, strict=True)), "y": Y}),
     "trials last": ("mat", {"X": X.transpose(1, 2, 0), "y": Y}),
     "EEGLAB": ("mat", {"EEG": {"data": X.transpose(2, 1, 0), "labels": Y, "srate": 100}}),
     "cells": ("mat", {"train": cell(X), "trainlabels": Y[:, None]}),
@@ -63,6 +64,12 @@ def test_unlabelled_trials_in_matlab_are_a_question(saved):
     with pytest.raises(Question, match="samples,channels,series"):
         read_dataset(file)
     assert read_dataset(file, layout="samples,channels,series")[3].values.tolist() == X[3].tolist()
+
+
+def test_a_matrix_of_labelled_rows_is_a_collection(saved):
+    rows = X.transpose(0, 2, 1).reshape(12, 30)
+    data = read_dataset(saved("mat", {"TRAIN": np.column_stack([np.tile(Y, 3), rows])}))
+    assert (data.labels, data[5].values[:, 0].tolist()) == (LABELS * 3, rows[5].tolist())
 
 
 def test_a_matrix_takes_the_times_and_classes_of_its_samples(saved):

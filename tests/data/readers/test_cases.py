@@ -91,6 +91,10 @@ def test_a_chosen_variable_has_its_own_labels(cases):
     assert read_dataset(cases / "train-test.npz", sheet="X_test").labels == expected
 
 
+def test_mcyt_counts_seconds(cases):
+    assert read_series(cases / "pen-no-header.txt").when(50) == "0.50 s"
+
+
 def test_one_writers_folder_names_the_writer(cases):
     data = read_dataset(cases / "one-writer.zip")
     assert {series.writer for series in data} == {"Writer"}

@@ -57,6 +57,12 @@ def test_the_only_folder_of_an_archive_names_its_writer(zipped):
     assert read_dataset(zipped({"1.txt": PEN, "2.txt": PEN})).labels == (None, None)
 
 
+def test_odd_tables_are_left_out_however_many_series_they_hold(zipped):
+    subjects = "subject,age\n" + "".join(f"{n // 3},{n}\n" for n in range(30))
+    data = read_dataset(zipped({"a.csv": TABLE, "b.csv": TABLE, "s.csv": subjects, "t.csv": "u\n1\n2\n4"}))
+    assert [series.name for series in data] == ["a", "b"]
+
+
 def test_an_upload_can_be_read_twice(upload):
     stream = upload(TABLE)
     assert (

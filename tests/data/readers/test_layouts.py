@@ -44,6 +44,7 @@ TALL_FORMS = {
         decimal=",",
         date_format="%d.%m.%Y %H:%M",
     ),
+    "quality codes": csv(BY_TIME.rename(columns={"value": "Wert"}).assign(Status=192)),
     "no header": csv(BY_TIME, header=False),
     "quality and unit": csv(BY_TIME.assign(quality=192, unit="bar", status="Good")),
     "a tag that is read once": csv(pd.concat([BY_TIME, BY_TIME[:1].assign(tag="SP4")])),
@@ -70,6 +71,17 @@ def test_tags_read_at_their_own_moments_share_one_grid(upload, order):
     np.testing.assert_allclose(series.select(list(WIDE)).mean(axis=0), WIDE.mean(), atol=0.3)
 
 
+@pytest.mark.parametrize("index", [["when", "tag"], ["tag", "when"], ["when"]])
+def test_an_index_keeps_the_roles_that_its_names_give(upload, index):
+    series = read_series(upload(TALL.set_index(index).to_parquet(), "a.parquet"))
+    assert series.values.tolist() == WIDE.to_numpy().tolist()
+
+
+def test_seconds_may_start_again_for_each_tag(upload):
+    content = csv(TALL.assign(when=np.arange(120) % 40 / 2).set_axis(["t", "name", "reading"], axis=1))
+    assert read_series(upload(content)).values.tolist() == WIDE.to_numpy().tolist()
+
+
 def test_tags_go_with_ids_and_can_be_numbers(upload):
     batches = BY_TIME.assign(batch=np.arange(120) // 60)
     assert [each.values.shape for each in read_dataset(upload(csv(batches)))] == [(20, 3)] * 2
@@ -78,7 +90,9 @@ def test_tags_go_with_ids_and_can_be_numbers(upload):
 
 
 def test_a_key_beside_several_measurements_parts_series(upload):
-    data = read_dataset(upload(csv(BY_TIME.set_axis(["date", "ticker", "open"], axis=1).assign(close=1.5))))
+    data = read_dataset(
+        upload(csv(BY_TIME.set_axis(["date", "ticker", "open"], axis=1).assign(close=WALKS[:3].ravel())))
+    )
     assert [(each.name, each.channels) for each in data] == [(tag, ("open", "close")) for tag in sorted(WIDE)]
 
 
@@ -197,6 +211,17 @@ def test_months_are_dates(upload, form):
 def test_times_have_their_unit(upload, heading, stamps, unit, step):
     series = timed(upload, stamps, heading)
     assert (series.time_unit, np.diff(series.time).tolist()) == (unit, pytest.approx([step] * 2))
+
+
+def test_dates_in_another_language_cost_no_samples(upload):
+    months = ["Jan", "Feb", "Mär", "Apr", "Mai", "Jun", "Jul", "Aug", "Sep", "Okt", "Nov", "Dez"]
+    series = timed(upload, [f"{month} {year}" for year in (2024, 2025) for month in months])
+    assert (len(series), series.time) == (24, None)
+
+
+def test_points_beside_dates_with_points_may_mark_thousands(upload):
+    with pytest.raises(Question, match="decimal"):
+        read_series(upload("".join(f"0{day}.03.2026\t1.{day}00\n" for day in (1, 2, 3))))
 
 
 def test_two_readings_of_a_date_are_asked_of_the_whole_collection(zipped):
