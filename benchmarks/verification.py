@@ -1,4 +1,4 @@
-"""Genuine or forged on SVC2004, by `cb.trial`: every measure under one rule, and the verdicts when the device changes."""
+"""Genuine or forged on SVC2004: every measure under one rule, and the verdicts when the device changes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

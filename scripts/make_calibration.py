@@ -1,14 +1,16 @@
 """Write the verifier's calibration.json from both tasks of SVC2004.
 
-References are drawn from each writer's first session; the second session and the skilled forgeries are questioned.
+Half of the draws are standard: references from a writer's first session, with the second session and the skilled
+forgeries questioned. The others mix the sessions, as when references were gathered over time.
 One logistic regression fits the terms' weights, and another a line for each set of channels and count of references.
-The error rates are cross-validated: each writer is judged by weights and lines that were fitted to other writers.
+The error rates are the standard draws', and cross-validated: each writer is judged by what was fitted to others.
 A writer's number is left out of both tasks at once, since it may be one person.
 
 Run from the project's root, with CBDTW_DATA set: python -m scripts.make_calibration
 """
 
 import json
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -25,16 +27,17 @@ from cbdtw_core.base.arrays import Floats
 from cbdtw_core.data import pens
 from cbdtw_core.pipeline.measures import BEST
 
-COUNTS, DRAWS, FOLDS = (1, 2, 3, 4, 5, 7, 10), 10, 10
+COUNTS, DRAWS, FOLDS = (1, 2, 3, 4, 5, 7, 10), 20, 10
 WRITERS, SESSION = 40, 10
 SETS = ((1, ()), (2, ()), (2, pens.PRESSURE), (2, pens.ANGLES), (2, pens.PRESSURE + pens.ANGLES))
 # The weights are fitted to all that each task recorded, with the standard count of references.
 WEIGHED = [(SETS[0], 5), (SETS[-1], 5)]
-# On another tablet, the score at which both kinds are as likely may be off by about 0.08 in its logarithm. That
+# On another tablet, the score at which both kinds are as likely may be off by about 0.05 in its logarithm. That
 # variance, over the gap of about 0.5 between the kinds, flattens each line.
-ELSEWHERE = 0.08**2 / 0.5
+ELSEWHERE = 0.05**2 / 0.5
 # Signatures by several people have a spread that is about 1 over the median, and one writer's seldom 0.4.
 WIDER = 0.65
+STANDARD = np.arange(DRAWS) % 2 == 0
 FORGED = np.arange(3 * SESSION) >= SESSION
 SETTINGS = cb.Settings(measure=BEST.name)
 
@@ -47,17 +50,22 @@ class Draws(NamedTuple):
 
 
 def measure(task: int, sensors: tuple[str, ...]) -> dict[int, Draws]:
-    """Every signature is compared with the whole first session once, and each draw picks from that."""
+    """Every signature is compared with all the genuine ones once, and each draw picks from that."""
     named = {series.name: series for series in cb.read_dataset(path(f"svc2004-Task{task}.zip"))}
-    rng, terms, spreads = np.random.default_rng(task), [], []
-    for writer in range(1, WRITERS + 1):
-        own = [named[f"U{writer}S{number}"] for number in range(1, 4 * SESSION + 1)]
-        panel = Panel(own[:SESSION], SETTINGS, Device(sensors, air=False))
-        questioned = [panel.compare(series) for series in own[SESSION:]]
-        drawn = [[panel.among(rng.permutation(SESSION)[:n].tolist()) for _ in range(DRAWS)] for n in COUNTS]
-        terms.append([[[each.terms(q) for q in questioned] for each in row] for row in drawn])
-        spreads.append([[each.spread for each in row] for row in drawn])
-    return dict(zip(COUNTS, map(Draws, np.swapaxes(terms, 0, 1), np.swapaxes(spreads, 0, 1)), strict=True))
+    rng = np.random.default_rng(task)
+    terms = np.empty((len(COUNTS), WRITERS, DRAWS, len(FORGED), len(Terms._fields)))
+    spreads = np.empty(terms.shape[:3])
+    for writer in range(WRITERS):
+        own = [named[f"U{writer + 1}S{number}"] for number in range(1, 4 * SESSION + 1)]
+        panel = Panel(own[: 2 * SESSION], SETTINGS, Device(sensors, air=False))
+        forged = [panel.compare(series) for series in own[2 * SESSION :]]
+        for (k, count), draw in product(enumerate(COUNTS), range(DRAWS)):
+            order = rng.permuted(np.arange(2 * SESSION).reshape(2, -1), axis=1 if STANDARD[draw] else None)
+            standard = panel.among(order[0, :count].tolist())
+            questioned = [*(panel.mutual[each] for each in order[1]), *forged]
+            terms[k, writer, draw] = [standard.terms(each) for each in questioned]
+            spreads[k, writer, draw] = standard.spread
+    return dict(zip(COUNTS, map(Draws, terms, spreads), strict=True))
 
 
 def logistic(tables: list[Floats]) -> tuple[Floats, Floats]:
@@ -109,6 +117,7 @@ def main() -> None:
                 even, slope = line(sums[:, ~out])
                 scores[:, out] = np.exp(sums[:, out] - even)
                 ratios[:, out] = Calibration(even, slope, 0, Rates(0, 0, 0, 0)).ratio(scores[:, out])
+            scores, ratios = scores[:, :, STANDARD], ratios[:, :, STANDARD]
             rates = Rates.of(ratios[..., ~FORGED], ratios[..., FORGED])
             rows.append((*line(terms @ final), np.median(spreads) + WIDER, *rates))
             for task, each in zip(tasks, scores, strict=True):

@@ -18,8 +18,8 @@ from scipy.special import ndtr
 
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.paths import BUNDLE
+from cbdtw_core.data.pens import CHANNELS
 from cbdtw_core.data.readers import write_svc2004
-from cbdtw_core.data.readers.pen import CHANNELS
 from cbdtw_core.data.series import Series
 
 SEED = 2007

@@ -5,44 +5,50 @@ from collections.abc import Sequence
 import numpy as np
 
 from cbdtw_core.base.errors import InputError
+from cbdtw_core.data.pens import CHANNELS
 from cbdtw_core.data.series import Series
 
 _INTERVAL = 10
-_UNITS_A_PIXEL = 10
-_FULL_PRESSURE = 1023
-_LONGEST_WAIT = 100
+_LONGEST_WAIT, _LONGEST_LIFT = 100, 5000
+_UNITS = (10, 10, 1800 / np.pi, 1800 / np.pi, 1023, 1)
+"""What x, y, azimuth, altitude, pressure and time are multiplied by."""
 
 
 def from_strokes(
     strokes: Sequence[Sequence[Sequence[float]]], name: str, writer: str | None = None
 ) -> Series:
-    """Strokes of (x, y, milliseconds, pressure from 0 to 1) in screen pixels, as SVC2004 would record them.
+    """Strokes of (x, y, milliseconds, pressure, azimuth, altitude) as SVC2004 would record them.
 
-    That is 100 samples a second in whole units, with y upwards and no pen angles.
+    The points are a browser's: in pixels with y downwards, pressure from 0 to 1, and angles in radians, which may
+    be left out. SVC2004 has 100 samples a second in whole units, with y upwards and angles in tenths of a degree.
 
     >>> from_strokes([[(0, 5, 0, 0), (3, 1, 30, 0)]], "line").select(["x"]).ravel()
     array([ 0., 10., 20., 30.])
     """
-    parts = []
-    for stroke in strokes:
-        x, y, time, pressure = np.array(stroke, dtype=float).T
+    parts, end = [], 0.0
+    for number, stroke in enumerate(strokes):
+        x, y, time, pressure, azimuth, altitude = np.array([[*point, 0, 0][:6] for point in stroke], float).T
         # A pointer sends nothing while it rests, so a long wait would be read as a slow drift.
         clock = np.concatenate([[0], np.cumsum(np.diff(time).clip(1, _LONGEST_WAIT))])
         ticks = np.arange(0, clock[-1] + _INTERVAL, _INTERVAL)
-        parts.append(
-            np.column_stack([*(np.interp(ticks, clock, each) for each in (x, -y, pressure)), time[0] + ticks])
-        )
+        # The browser's azimuth starts at three o'clock, and a tablet's at twelve.
+        columns = x, -y, np.unwrap(azimuth) + np.pi / 2 * (altitude > 0), altitude, pressure
+        end += np.clip(time[0] - strokes[number - 1][-1][2], _INTERVAL, _LONGEST_LIFT) if number else 0
+        parts.append(np.column_stack([*(np.interp(ticks, clock, each) for each in columns), end + ticks]))
+        end += ticks[-1]
     if sum(map(len, parts)) < 3:
         raise InputError("There is too little on the pad. Draw a signature first.")
     samples = np.vstack(parts)
-    samples -= samples.min(axis=0) * (1, 1, 0, 1)
-    x, y, pressure, time = np.round(samples * (_UNITS_A_PIXEL, _UNITS_A_PIXEL, _FULL_PRESSURE, 1)).T
+    samples[:, :2] -= samples[:, :2].min(axis=0)
+    samples[:, 2] %= 2 * np.pi
+    samples = np.round(samples * _UNITS)
     return Series(
-        np.column_stack([x, y, np.zeros((len(x), 2)), pressure]),
-        ("x", "y", "azimuth", "altitude", "pressure"),
+        samples[:, :-1],
+        CHANNELS,
         name=name,
         label=writer,
         writer=writer,
-        time=time,
+        time=samples[:, -1],
+        time_unit="ms",
         strokes=np.cumsum([0, *map(len, parts[:-1])]),
     )

@@ -13,6 +13,7 @@ from cbdtw_core.analyses.verification.calibration import Rates, Verdict, verdict
 from cbdtw_core.analyses.verification.doubts import doubts
 from cbdtw_core.analyses.verification.score import Verifier
 from cbdtw_core.analyses.verification.trace import Pen
+from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.settings import Settings, as_settings
 from cbdtw_core.base.tabular import Tabular
 from cbdtw_core.compute.parallel import Progress, quietly
@@ -46,14 +47,15 @@ def verify(
 
     >>> import cbdtw_core as cb
     >>> data = cb.load_sample("signatures")
-    >>> [case.verdict for case in verify([data[5], data[12]], data[:5])]
+    >>> [case.verdict for case in verify([data[5], data[10]], data[:5])]
     ['genuine', 'forged']
     """
     known = as_dataset([references] if isinstance(references, Series) else references)
     verifier = Verifier(known, as_settings(settings, **fields))
+    width = len(known[0].channels)
     if not _is_several(questioned):
-        return Case(as_series(questioned, "the questioned series"), verifier)
-    members, cases = as_dataset(questioned), []
+        return Case(as_series(questioned, "the questioned series", width), verifier)
+    members, cases = as_dataset(questioned, width), []
     for done, series in enumerate(members, 1):
         cases.append(Case(series, verifier))
         progress("Judging", done / len(members))
@@ -119,6 +121,19 @@ class Case(Tabular):
         return "a copy" if self.copy_of else self.verdict
 
     @property
+    def ratio_text(self) -> str:
+        """The likelihood ratio to two digits, such as "250" or "1/40"."""
+        ratio = self.likelihood_ratio
+        return _times(ratio, "≥ ") if ratio > 0.96 else _times(ratio, "≤ ", "1/")
+
+    @property
+    def expectation(self) -> str:
+        """The error rates, in a sentence."""
+        count = f"{len(self.references)} reference{'s' * (len(self.references) > 1)}"
+        rates = f"on SVC2004 {self.error_rates}" if self.error_rates else "the error rates are not known"
+        return f"With {count} and {', '.join(self.channels)}, {rates}."
+
+    @property
     def is_signature(self) -> bool:
         return self._panel.device is not None
 
@@ -138,8 +153,16 @@ class Case(Tabular):
         """The pen lifts of a questioned signature, and then of each reference."""
         return evidence.lifts(self._panel, self.questioned) if self.is_signature else []
 
-    def to_row(self) -> dict[str, Any]:
-        return {
+    @property
+    def clocks(self) -> tuple[Floats, Floats]:
+        """The seconds at which each sample of the typical signature is written, and each of the questioned one."""
+        return evidence.clocks(self.departure, self.references)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row."""
+        import pandas as pd
+
+        row = {
             "questioned": self.questioned.name,
             "verdict": self.verdict,
             "likelihood ratio": self.likelihood_ratio,
@@ -148,22 +171,13 @@ class Case(Tabular):
             "references": len(self.references),
             "channels": ", ".join(self.channels),
         }
-
-    def to_frame(self) -> "pd.DataFrame":
-        """One row."""
-        import pandas as pd
-
-        return pd.DataFrame([self.to_row()])
+        return pd.DataFrame([row])
 
     def _weight(self) -> str:
-        ratio, kinds = self.likelihood_ratio, ["the writer made it", "a skilled forger did"]
-        if ratio < 1:
-            ratio, kinds = 1 / ratio, ["a skilled forger made it", "the writer did"]
-        times = (
-            f"at least {tuned.STRONGEST:,}"
-            if ratio > 0.999 * tuned.STRONGEST
-            else f"{float(f'{ratio:.2g}'):,g}"
-        )
+        kinds = ["the writer made it", "a skilled forger did"]
+        if self.likelihood_ratio < 1:
+            kinds = ["a skilled forger made it", "the writer did"]
+        times = _times(self.likelihood_ratio, "at least ")
         enough = f" A verdict needs {tuned.DECISIVE}." * (self.verdict == "inconclusive")
         return f"What was measured is {times} times as likely if {kinds[0]} as if {kinds[1]}.{enough}"
 
@@ -183,3 +197,10 @@ class Case(Tabular):
                 "Fewer than three references show little of how the writer varies. Five or more are best."
             )
         return remarks
+
+
+def _times(ratio: float, bound: str, prefix: str = "") -> str:
+    """A ratio or its inverse, whichever is over 1. Rounding never takes it to what a verdict needs."""
+    times = max(ratio, 1 / ratio)
+    rounded = min(float(f"{times:.2g}"), tuned.DECISIVE - 0.1 if times < tuned.DECISIVE else np.inf)
+    return f"{bound * (rounded >= tuned.STRONGEST)}{prefix}{rounded:,g}"

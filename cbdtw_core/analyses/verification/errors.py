@@ -12,7 +12,8 @@ _RESAMPLES, _LEVELS = 1000, 2000
 class Errors:
     """The scores of genuine signatures beside those of forgeries. A score up to the threshold is accepted.
 
-    `writers` numbers the writer of each genuine score and of each forged one, from 0.
+    `writers` numbers the writer of each genuine score and of each forged one, from 0. `distinct` is how many
+    signatures they are the scores of, where some are scored more than once.
 
     Attributes:
         thresholds, rejected, accepted: the DET curve. At each threshold, the share of the genuine ones that is
@@ -25,8 +26,11 @@ class Errors:
     (0.25, 5.0)
     """
 
-    def __init__(self, genuine: Floats, forged: Floats, writers: tuple[Ints, Ints] | None = None) -> None:
+    def __init__(
+        self, genuine: Floats, forged: Floats, writers: tuple[Ints, Ints] | None = None, distinct: int = 0
+    ) -> None:
         self.genuine, self.forged, self._writers = genuine, forged, writers
+        self._distinct = distinct or len(genuine) + len(forged)
         self.thresholds = np.unique(np.concatenate([genuine, forged]))
         self.rejected = 1 - np.searchsorted(np.sort(genuine), self.thresholds, "right") / len(genuine)
         self.accepted = np.searchsorted(np.sort(forged), self.thresholds, "right") / len(forged)
@@ -35,7 +39,11 @@ class Errors:
         self.threshold = float(self.thresholds[best : best + 2].mean())
 
     def __repr__(self) -> str:
-        return f"<Errors: {self.equal_error:.1%} at {self.threshold:.3g}>"
+        return f"<Errors: equal at {self}>"
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return f"{self.equal_error:.1%} (95% interval {low:.1%} to {high:.1%})"
 
     @cached_property
     def interval(self) -> tuple[float, float]:
@@ -53,4 +61,5 @@ class Errors:
         rejected, accepted = 1 - shares[0], shares[1]
         rates = ((rejected + accepted) / 2)[np.arange(_RESAMPLES), np.abs(rejected - accepted).argmin(axis=1)]
         low, high = np.quantile(rates, [0.025, 0.975]).tolist()
-        return min(low, self.equal_error), max(high, self.equal_error)
+        # Resampling cannot show errors that were never made, and the rule of three can.
+        return min(low, self.equal_error), min(max(high, self.equal_error + 3 / self._distinct), 1)

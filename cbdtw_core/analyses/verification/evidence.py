@@ -1,9 +1,11 @@
 """The signatures of a case on one footing, for showing: turned, slanted and sized alike, at one rate."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from cbdtw_core.analyses.groups import Departure
 from cbdtw_core.analyses.verification import motion
 from cbdtw_core.analyses.verification.panel import Panel
 from cbdtw_core.analyses.verification.trace import Pen
@@ -14,7 +16,7 @@ _MOST_SAMPLES = 20_000
 
 
 class Lifts(NamedTuple):
-    """A signature's pen lifts: the questioned one's sample that each answers to, and how many seconds it lasts."""
+    """A signature's pen lifts: where among the questioned one's samples each is half over, and how many seconds it lasts."""
 
     name: str
     samples: Floats
@@ -44,7 +46,7 @@ def footed(panel: Panel, series: Series, interval: float) -> Series:
     count = int(np.clip(round(len(series) * pen.interval / interval), 3, max(len(series), _MOST_SAMPLES)))
     at = np.linspace(0, samples[-1], count)
     at = np.where(np.append(pen.jumps, False)[at.astype(int)], np.floor(at), at)
-    is_start = np.append(True, pen.jumps | pen.airborne[1:] | pen.airborne[:-1])
+    is_start = np.append(True, pen.lifted)
     return Series(
         np.column_stack([np.interp(at, samples, column) for column in columns]),
         ("x", "y", *lanes),
@@ -62,11 +64,21 @@ def lifts(panel: Panel, questioned: Series) -> list[Lifts]:
     found = []
     for series, partners in zip((questioned, *panel.references), (None, *matched), strict=True):
         pen = Pen.of(series)
-        up = pen.jumps | pen.airborne[1:] | pen.airborne[:-1]
-        starts, stops = np.flatnonzero(np.diff(up, prepend=False, append=False)).reshape(-1, 2).T
-        samples = starts.astype(float)
+        starts, stops = np.flatnonzero(np.diff(pen.lifted, prepend=False, append=False)).reshape(-1, 2).T
+        samples = (starts + stops) / 2
         if partners is not None:
-            places = panel.trace(series).clock[starts] * len(shares) - 0.5
+            places = panel.trace(series).clock[[starts, stops]].mean(axis=0) * len(shares) - 0.5
             samples = np.interp(np.interp(places, partners, shares), clock, np.arange(len(clock)))
         found.append(Lifts(series.name, samples, (pen.times[stops] - pen.times[starts]).clip(0)))
     return found
+
+
+def clocks(found: Departure, references: Sequence[Series]) -> tuple[Floats, Floats]:
+    """Seconds for each sample of the typical and the questioned signature. The typical lasts as the references do."""
+    mean, own = found.typical.mean, np.asarray(found.series.time)
+    whole = np.mean([Pen.of(series).times[-1] for series in references])
+    waits = np.full(len(mean) - 1, min(np.median(np.diff(own)), whole / (len(mean) - 1)))
+    # What the samples leave of that time was spent in the air.
+    lifts = mean.starts[1:] - 1 if len(mean.starts) > 1 else np.arange(len(waits))
+    waits[lifts] += (whole - waits.sum()) / len(lifts)
+    return np.append(0, np.cumsum(waits)), own

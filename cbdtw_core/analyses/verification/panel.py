@@ -77,7 +77,7 @@ class Panel:
                 return
             described = [self._described(series) for series in references]
             settings = settings.but(channels=None, derived=(), scaling="none")
-        self.fit = Fit.of(described, settings.but(learn=False))
+        self.fit = Fit.of(described, settings.but(learn=False)).alone()
         self._items = self.fit.describe_stored().items
 
     def trace(self, series: Series) -> Trace:

@@ -112,7 +112,7 @@ def trial(
         notes += verifier.notes[len(verifier.set_aside) :]
     if aside:
         notes.append(
-            f"{aside:,} of the {len(tried) * draws * references:,} references drawn were copies or misfits, and were set aside."
+            f"Copies or misfits were set aside: {aside:,} of {len(tried) * draws * references:,} references drawn."
         )
     if few := len(known) - len(tried):
         notes.append(f"{few:,} of the writers have too few signatures, and serve only as random forgers.")
@@ -162,8 +162,7 @@ class Trial(Tabular):
         self.errors = self.skilled or self._errors(self._forged)
 
     def __repr__(self) -> str:
-        low, high = self.interval
-        return f"<Trial of {len(self._names):,} writers: equal error rate {self.equal_error:.1%} ({low:.1%} to {high:.1%})>"
+        return f"<Trial of {len(self._names):,} writers: equal error rate {self.errors}>"
 
     @property
     def equal_error(self) -> float:
@@ -232,4 +231,7 @@ class Trial(Tabular):
 
     def _errors(self, forged: Any) -> Errors:
         scores, numbers = self._scores, self._writers
-        return Errors(scores[self._genuine], scores[forged], (numbers[self._genuine], numbers[forged]))
+        distinct = len({self.attempts[k].series for k in np.flatnonzero(self._genuine | forged)})
+        return Errors(
+            scores[self._genuine], scores[forged], (numbers[self._genuine], numbers[forged]), distinct
+        )

@@ -53,10 +53,11 @@ class Trace(NamedTuple):
     radius: float
 
 
+_READ: "WeakKeyDictionary[Series, Pen]" = WeakKeyDictionary()
+
+
 class Pen:
     """What a device recorded of one signature. Ask `Pen.of`, which reads each series once."""
-
-    _read: "WeakKeyDictionary[Series, Pen]" = WeakKeyDictionary()
 
     def __init__(self, series: Series) -> None:
         columns = dict(zip(series.channels, series.values.T, strict=True))
@@ -77,8 +78,8 @@ class Pen:
 
     @classmethod
     def of(cls, series: Series) -> "Pen":
-        if (pen := cls._read.get(series)) is None:
-            pen = cls._read[series] = cls(series)
+        if (pen := _READ.get(series)) is None:
+            pen = _READ[series] = cls(series)
         return pen
 
     @property
@@ -86,11 +87,19 @@ class Pen:
         """Whether the pen was lifted, and the device did not follow it through the air."""
         return bool(self.jumps.any() and not self.airborne.any())
 
+    @property
+    def lifted(self) -> NDArray[np.bool_]:
+        """For each step, whether it leaves no ink."""
+        return self.jumps | self.airborne[1:] | self.airborne[:-1]
+
     def trace(self, air: bool) -> Trace:
         """The movement, with or without any part of it that is in the air."""
         air = air or not self.airborne.any()
         if air not in self._traces:
-            unseen = self.jumps if air else self.jumps | self.airborne[1:] | self.airborne[:-1]
+            # Hovering before the first stroke and after the last is no part of a signature.
+            down = np.cumsum(~self.airborne)
+            hovers = (down[:-1] == 0) | (down[:-1] == down[-1])
+            unseen = self.jumps | hovers if air else self.lifted
             self._traces[air] = self._trace(unseen if not unseen.all() else self.jumps)
         return self._traces[air]
 
@@ -117,11 +126,11 @@ class Pen:
         # Tablets stamp samples in bursts, and sometimes backwards, so the waits are evened out.
         waits = np.where(unseen, self.interval, np.diff(self.times))
         waits = gaussian_filter1d(waits.clip(-3 * self.interval), 1.5).clip(self.interval / 10)
-        waits[unseen] = _TICK * (unseen & np.append(~unseen[1:], True))[unseen]
+        waits[unseen] = _TICK * (unseen & np.append(~unseen[1:], False))[unseen]
         clock = np.append(0, np.cumsum(waits))
         travel = np.append(0, np.cumsum(np.diff(self.points) * ~unseen))
 
-        grid = np.linspace(0, clock[-1], _OVERSAMPLING * tuned.PLACES)
+        grid = np.linspace(0, clock[-1] * (1 - 1e-9), _OVERSAMPLING * tuned.PLACES)
         columns = [self.points, travel, *(self._sensor(name) for name in self.sensors)]
         smooth = gaussian_filter1d(
             [np.interp(grid, clock, column) for column in columns],

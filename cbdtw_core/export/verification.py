@@ -1,0 +1,80 @@
+"""The report of a case: what was examined, the verdicts, the evidence, and its limits."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+
+import cbdtw_core as cb
+from cbdtw_core.analyses.verification import Case
+from cbdtw_core.analyses.verification.case import LIMITS
+from cbdtw_core.base.numbers import number
+from cbdtw_core.export import html
+from cbdtw_core.export.tables import Table
+from cbdtw_core.figures import verification as figures
+from cbdtw_core.figures.verification import captions
+
+MOST_PICTURED = 20
+"""How many questioned signatures get their pictures. All get their verdicts."""
+
+
+def case_report(cases: Sequence[Case], files: Iterable[tuple[str, bytes]], code: str = "") -> str:
+    """One HTML file for cases that share their references. `files` are the names and bytes that they were read from."""
+    first = cases[0]
+    checksums = [
+        {"File": name, "Bytes": f"{len(contents):,}", "SHA-256": sha256(contents).hexdigest()}
+        for name, contents in dict.fromkeys(files)
+    ]
+    parts = [
+        html.table(verdict_table(cases)),
+        html.heading("What was examined"),
+        html.table(_examined(cases)),
+    ]
+    if checksums:
+        parts.append(html.table(checksums))
+    if first.is_signature:
+        parts.append(html.figure("The references", figures.references_figure(first), captions.REFERENCES))
+    for case in cases[:MOST_PICTURED]:
+        parts += _evidence(case)
+    if len(cases) > MOST_PICTURED:
+        parts.append(html.paragraph(f"Only the first {MOST_PICTURED} have pictures."))
+    parts += [html.heading("What this evidence cannot show"), *map(html.paragraph, LIMITS)]
+    notes = [
+        f"CbDTW {cb.__version__}, with {first.settings!r}.",
+        *(note for case in cases for note in case.notes),
+    ]
+    return html.page("Genuine or forged?", parts, notes, code)
+
+
+def verdict_table(cases: Sequence[Case]) -> Table:
+    return [
+        {
+            "Questioned": case.questioned.name,
+            "Verdict": case.finding,
+            "Likelihood ratio": case.ratio_text,
+            "Score": number(case.score),
+        }
+        for case in cases
+    ]
+
+
+def _examined(cases: Sequence[Case]) -> Table:
+    roles = [
+        *((case.questioned, "Questioned") for case in cases),
+        *((series, "Reference") for series in cases[0].references),
+        *((each.series, f"Reference that {each.reason}") for each in cases[0].set_aside),
+    ]
+    return [{"Name": series.name, "Role": role, "Samples": f"{len(series):,}"} for series, role in roles]
+
+
+def _evidence(case: Case) -> list[str]:
+    parts = [
+        html.heading(f"{case.questioned.name}: {case.finding}"),
+        html.paragraph(f"{case.summary} {case.expectation}"),
+    ]
+    if not case.is_signature:
+        return [*parts, html.figure("In the references' bands", figures.bands_figure(case), captions.BANDS)]
+    return [
+        *parts,
+        html.figure("The ink", figures.plot(case), captions.INK),
+        html.figure("How it was written", figures.bands_figure(case), captions.BANDS),
+        html.figure("Where the pen was lifted", figures.lifts_figure(case), captions.LIFTS),
+    ]
