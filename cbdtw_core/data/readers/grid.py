@@ -14,7 +14,7 @@ from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.layout import UNNAMED, Layout, count_kinds, find_layout, is_comment
 from cbdtw_core.data.series import label_text
-from cbdtw_core.data.tables.cells import find_decimal, kind_of
+from cbdtw_core.data.tables.cells import MISSING, find_decimal, kind_of
 from cbdtw_core.data.tables.columns import Table, TableColumn, column_names
 from cbdtw_core.data.tables.roles import keeps_spelling
 from cbdtw_core.data.tables.wide import WIDEST, too_wide
@@ -22,7 +22,8 @@ from cbdtw_core.data.tables.wide import WIDEST, too_wide
 Row = Sequence[Any]
 HEAD_ROWS = 200
 """The data must start within so many rows."""
-_BLOCK_CELLS = 200_000
+_BLOCK_CELLS = 50_000
+_GAPS = MISSING | {cell.upper() for cell in MISSING}
 
 
 @dataclass
@@ -156,7 +157,7 @@ def _numbers(cells: Row, decimal: str) -> np.ndarray:
     """Cells as numbers if all are numbers or missing; otherwise as they are, so that a message can quote them."""
     with suppress(ValueError, TypeError):
         if decimal == ".":
-            return np.array([np.nan if cell == "" else float(cell) for cell in cells])
+            return np.array([np.nan if cell in _GAPS else float(cell) for cell in cells])
     column = TableColumn("", shared(cells), decimal)
     return column.cells if column.strays else column.numbers
 

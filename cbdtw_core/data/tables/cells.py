@@ -14,7 +14,7 @@ Kind = Literal["number", "stamp", "missing", "text"]
 
 _MISSING_WORDS = ("na", "n/a", "n.a.", "nan", "-nan", "<na>", "nat", "null", "none", "missing")
 _MISSING_MARKS = ("", "?", ".", "-", "--", "–", "—", "#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!")
-_MISSING = frozenset(_MISSING_WORDS + _MISSING_MARKS)
+MISSING = frozenset(_MISSING_WORDS + _MISSING_MARKS)
 _ORDINARY_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?")
 _TWO_READINGS = re.compile(r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．－＋", "0123456789.-+")
@@ -52,7 +52,7 @@ def to_number(cell: str, decimal: str) -> float | None:
         sign = "-" if {*cell[: match.start("whole")], cell[-1]} & set("-−–(") else ""
         whole = "".join(filter(str.isdigit, match["whole"]))
         return float(f"{sign}{whole}.{match['fraction'] or 0}e{match['power'] or 0}")
-    if cell.lower() in _MISSING:
+    if cell.lower() in MISSING:
         return nan
     return float(cell) if cell.lower() in ("inf", "+inf", "-inf", "infinity", "-infinity") else None
 
@@ -66,7 +66,7 @@ def kind_of(cell: object) -> Kind:
     if _ORDINARY_NUMBER.fullmatch(cell):
         return "number"
     cell = cell.strip()
-    if cell.lower() in _MISSING:
+    if cell.lower() in MISSING:
         return "missing"
     if _STAMP.match(cell):
         return "stamp"
