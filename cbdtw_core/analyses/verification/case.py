@@ -10,7 +10,7 @@ from cbdtw_core.analyses.groups import Departure, typical
 from cbdtw_core.analyses.groups.usual import heeded
 from cbdtw_core.analyses.verification import evidence, tuned
 from cbdtw_core.analyses.verification.calibration import Rates, Verdict, verdicts
-from cbdtw_core.analyses.verification.doubts import doubts
+from cbdtw_core.analyses.verification.doubts import doubt
 from cbdtw_core.analyses.verification.score import Verifier
 from cbdtw_core.analyses.verification.trace import Pen
 from cbdtw_core.base.arrays import Floats
@@ -75,6 +75,7 @@ class Case(Tabular):
     Attributes:
         score: lower is more like the references. For signatures, 1 is as likely genuine as forged.
         likelihood_ratio: how many times as likely the score is for a genuine signature as for a skilled forgery.
+            It is 1 for a copy, and where the signatures cannot be compared.
         verdict: "genuine" from a ratio of 10, "forged" up to 1/10, and else "inconclusive".
         summary: why, in a sentence.
         error_rates: those to expect with these channels and this many references, or None without a calibration.
@@ -90,27 +91,17 @@ class Case(Tabular):
         self.settings = verifier.settings
         scored = verifier.scored(series)
         self._panel = panel = scored.panel
-        self.score, self.likelihood_ratio = scored.score, scored.ratio
+        self.score = scored.score
         self.error_rates: Rates | None = scored.calibration.rates if scored.calibration else None
         self.channels = panel.device.channels if panel.device else self.settings.channels or series.channels
         self.copy_of = verifier.original(series)
-        reasons = []
-        if self.copy_of:
-            self.likelihood_ratio = 1.0
-            reasons = [f"It is a copy of {self.copy_of.name}: no hand repeats itself so exactly."]
-        else:
-            for ratio, reason in doubts(verifier, series, scored):
-                if ratio == 1 or abs(np.log(ratio)) < abs(np.log(self.likelihood_ratio)):
-                    reasons += [reason] * (verdicts(ratio) == "inconclusive")
-                    self.likelihood_ratio = ratio
+        copied = self.copy_of and f"It is a copy of {self.copy_of.name}: no hand repeats itself so exactly."
+        reason = copied or doubt(verifier, series, scored)
+        self.likelihood_ratio = 1.0 if reason else scored.ratio
         self.verdict: Verdict = verdicts(self.likelihood_ratio).item()
-        self.summary = " ".join(reasons) or self._weight()
-        self.notes = (
-            *reasons,
-            *verifier.notes,
-            *self._remarks(),
-            *(f"{series.name}: {n}" for n in series.notes),
-        )
+        self.summary = reason or self._weight()
+        own = (f"{series.name}: {note}" for note in series.notes)
+        self.notes = (*([reason] if reason else []), *verifier.notes, *self._remarks(), *own)
 
     def __repr__(self) -> str:
         return f"<Case of {self.questioned.name!r}: {self.finding}. {self.summary}>"

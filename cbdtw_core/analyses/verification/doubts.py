@@ -1,6 +1,5 @@
-"""What can make a genuine signature look forged, or references unfit to judge by, and is not the writer's doing."""
+"""What makes a likelihood ratio unsafe to go by, and is not the writer's doing."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,30 +10,30 @@ from cbdtw_core.analyses.verification.trace import Pen
 from cbdtw_core.data.series import Series
 
 
-def doubts(verifier: Verifier, series: Series, scored: Scored) -> Iterator[tuple[float, str]]:
-    """Likelihood ratios nearer to 1 that the evidence allows just as well, each with the reason."""
+def doubt(verifier: Verifier, series: Series, scored: Scored) -> str | None:
+    """Why no verdict can be given, if there is a reason."""
     if scored.calibration is None:
-        yield 1.0, "Only signatures under the default measure have a calibration: compare the scores instead."
-        return
+        return "Only signatures under the default measure have a calibration: compare the scores instead."
     if scored.panel.all.spread > scored.calibration.widest:
-        yield (
-            1.0,
-            "The references differ too much to be one signature. Check that they are all the same writer's.",
+        return (
+            "The references differ too much to be one signature. Check that they are all the same writer's."
         )
-    if scored.ratio >= 1:
-        return
+    if not _convicts(scored):
+        return None
     pens = {each: Pen.of(each) for each in (series, *verifier.references)}
-    coarsest = max(pens, key=lambda each: pens[each].interval)
-    if pens[coarsest].interval > 1 / tuned.SLOWEST_RATE and len(coarsest) < tuned.FEWEST_SAMPLES:
-        yield 1.0, f"{coarsest.name} has too few samples, too far apart, to show how it was written."
+    for each, pen in pens.items():
+        if pen.interval > 1 / tuned.SLOWEST_RATE and len(each) < tuned.FEWEST_SAMPLES:
+            return f"{each.name} has too few samples, too far apart, to show how it was written."
     if untimed := [each.name for each, pen in pens.items() if not pen.is_timed]:
-        usual = np.exp(np.mean([np.log(trace.duration) for trace in scored.panel.traces]))
+        usual = np.median([trace.duration for trace in scored.panel.traces])
         times = pens[series].times * usual / scored.panel.trace(series).duration
-        ratio = verifier.scored(replace(series, time=times)).ratio
-        yield (
-            min(ratio, 1),
-            f"{untimed[0]} has no times, so what looks like another pace may be another rate.",
-        )
+        if not _convicts(verifier.scored(replace(series, time=times))):
+            return f"{untimed[0]} has no times, so what looks like another pace may be another rate."
     flip = np.where(np.array(series.channels) == "y", -1, 1)
-    ratio = verifier.scored(replace(series, values=series.values * flip)).ratio
-    yield min(ratio, 1), "It fits better upside down: the devices' y axes may run opposite ways."
+    if verifier.scored(replace(series, values=series.values * flip)).ratio > 1:
+        return "It fits only upside down: the devices' y axes may run opposite ways."
+    return None
+
+
+def _convicts(scored: Scored) -> bool:
+    return scored.ratio <= 1 / tuned.DECISIVE

@@ -16,7 +16,7 @@ _MOST_SAMPLES = 20_000
 
 
 class Lifts(NamedTuple):
-    """A signature's pen lifts: where among the questioned one's samples each is half over, and how many seconds it lasts."""
+    """A signature's pen lifts: where the middle of each falls among the questioned samples, and how long it lasts."""
 
     name: str
     samples: Floats

@@ -17,7 +17,7 @@ REFERENCES = (
     "The references as they were given. Any in red does not fit the others, and any in grey is a copy."
 )
 SCORES = "Lower is more like the references."
-DET = "Each point is a threshold on the score. The nearer the lower left, the better; the dot is where errors are equal."
+DET = "Each point is a threshold on the score. The nearer the lower left, the better; at the dot, errors are equal."
 TIPPETT = (
     "For each likelihood ratio, the share of genuine signatures that get a lower one, and of forgeries that get a "
     "higher one. Ratios can be trusted if the curves cross near 1, and are low at the far edge of the grey band."

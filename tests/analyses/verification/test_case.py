@@ -1,0 +1,164 @@
+import hashlib
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cbdtw_core as cb
+from benchmarks.verification import at_rate, rescaled, slowed, turned
+from cbdtw_core.analyses.verification.calibration import calibration
+from cbdtw_core.cli import main
+from cbdtw_core.export.verification import case_report
+from cbdtw_core.figures import verification as figures
+from tests import naive
+from tests.figures import checked
+
+SIGNATURES = cb.load_sample("signatures")
+REFERENCES, GENUINE, FORGED = list(SIGNATURES[:5]), SIGNATURES[5], SIGNATURES[10]
+STRANGERS = list(SIGNATURES[15:90:15])
+
+
+def test_the_verdict_follows_the_likelihood_ratio():
+    cases = cb.verify(SIGNATURES[5:16], REFERENCES)
+    assert [case.verdict for case in cases[:6]] == ["genuine"] * 5 + ["forged"]
+    assert {case.verdict for case in cases[6:]} == {"inconclusive", "forged"}
+    for case in cases:
+        assert (case.verdict == "inconclusive") == (0.1 < case.likelihood_ratio < 10)
+        assert (case.score < 1) == (case.likelihood_ratio > 1)
+    assert (cases[0].ratio_text, cases[-1].ratio_text) == ("≥ 1,000", "≤ 1/1,000")
+    assert cases[5].to_frame()["verdict"].tolist() == ["forged"]
+
+
+def test_fewer_references_or_channels_give_weaker_evidence():
+    full, bare, few = calibration(("pressure",), 5), calibration((), 5), calibration(("pressure",), 2)
+    assert full.slope > max(bare.slope, few.slope)
+    assert cb.verify(GENUINE, REFERENCES, channels=("x", "y")).error_rates == bare.rates
+    single = cb.verify(STRANGERS[0], REFERENCES[0])
+    assert single.verdict == "forged" and "Fewer than three" in single.notes[-1]
+
+
+def test_copies_among_the_references_count_once():
+    again = [replace(turned(at_rate(each, 2), 5), name=f"{each.name} again") for each in REFERENCES]
+    case = cb.verify(GENUINE, [*REFERENCES, *again, REFERENCES[0]])
+    assert case.score == cb.verify(GENUINE, REFERENCES).score
+    assert "U1S2 again is a copy of U1S2, and counts once." in case.notes
+
+
+@pytest.mark.parametrize("odd", [FORGED, STRANGERS[0]])
+def test_a_reference_that_does_not_fit_is_named_and_set_aside(odd):
+    case = cb.verify(SIGNATURES[11], [odd, *REFERENCES[:4]])
+    assert [each.series for each in case.set_aside] == [odd] and odd.name in case.notes[0]
+    assert case.score == cb.verify(SIGNATURES[11], REFERENCES[:4]).score
+
+
+def test_a_copy_of_a_reference_is_called_a_copy():
+    traced = rescaled(turned(at_rate(REFERENCES[2], 2), 10), x=0.6, y=0.6, pressure=0)
+    for case in cb.verify([REFERENCES[2], traced], REFERENCES):
+        assert (case.finding, case.verdict, case.copy_of) == ("a copy", "inconclusive", REFERENCES[2])
+        assert case.likelihood_ratio == 1 and "copy of U1S3" in case.notes[0]
+
+
+def test_devices_are_compared_on_what_they_share():
+    bare = cb.Series(GENUINE.values[:, :2], ("x", "y"), time=GENUINE.time, strokes=GENUINE.strokes)
+    case = cb.verify(bare, REFERENCES)
+    assert (case.verdict, case.channels) == ("genuine", ("x", "y")) and "Left out pressure" in case.notes[0]
+    assert case.score == cb.verify(GENUINE, REFERENCES, channels=("x", "y")).score
+
+
+@pytest.mark.parametrize(
+    ("questioned", "references", "cause"),
+    [
+        (replace(at_rate(GENUINE, 4), time=None), REFERENCES, "no times"),
+        (rescaled(GENUINE, y=-1), REFERENCES, "upside down"),
+        (at_rate(GENUINE, 0.15), REFERENCES, "too few samples"),
+        (GENUINE, STRANGERS, "differ too much"),
+    ],
+)
+def test_what_may_be_the_devices_doing_does_not_convict(questioned, references, cause):
+    case = cb.verify(questioned, references)
+    assert case.verdict == "inconclusive" and cause in case.summary
+
+
+def test_those_doubts_do_not_shelter_a_forgery():
+    cases = cb.verify([slowed(GENUINE, 5), replace(STRANGERS[0], time=None)], REFERENCES)
+    assert [case.verdict for case in cases] == ["forged", "forged"]
+
+
+def test_other_series_get_a_score_and_no_verdict():
+    base = naive.walk(0, 60, 3)
+    references = [base + 0.05 * naive.walk(seed, 60, 3) for seed in range(1, 5)]
+    near, far = cb.verify([base, naive.walk(9, 60, 3)], [*references, naive.walk(8, 60, 3)])
+    assert near.score < far.score and near.departure.score < far.departure.score
+    assert (far.verdict, far.error_rates, len(far.set_aside)) == ("inconclusive", None, 1)
+    assert "cannot show" in case_report([far], [])
+
+
+@pytest.mark.parametrize(
+    ("questioned", "references", "message"),
+    [
+        (GENUINE, SIGNATURES[:101], "1 to 100 references"),
+        (cb.Series(naive.walk(0, 30, 2), name="pump"), REFERENCES, "pump is no signature"),
+        (replace(GENUINE, values=0 * GENUINE.values), REFERENCES, "never moves in U1S6"),
+    ],
+)
+def test_bad_input_is_named(questioned, references, message):
+    with pytest.raises(cb.InputError, match=message):
+        cb.verify(questioned, references)
+
+
+@pytest.mark.parametrize("points", [[[0, 0], [1, 0], [2, 0]], [[0, 0], [0, 0], [0, 5], [0, 5]]])
+def test_a_scratch_is_judged_and_drawn(points):
+    for strokes in ([0], [0, 2]):
+        case = cb.verify(cb.Series(points, ("x", "y"), strokes=strokes), REFERENCES)
+        assert case.verdict != "genuine" and np.isfinite(case.score)
+        checked(figures.replay_figure(case)), checked(figures.lifts_figure(case))
+
+
+def test_the_evidence_shows_the_hand_and_not_the_device():
+    changed = rescaled(turned(at_rate(GENUINE, 2), 15), x=0.6, y=0.6, pressure=1e-3)
+    plain, other, forged = (case.departure for case in cb.verify([GENUINE, changed, FORGED], REFERENCES))
+    assert other.values.shape == (len(changed), 4)
+    assert other.score == pytest.approx(plain.score, rel=0.3) and forged.score > 1.5 * other.score
+
+
+def test_lifts_line_up_and_the_replay_keeps_time():
+    case = cb.verify(slowed(GENUINE, 2), REFERENCES)
+    assert np.concatenate([each.samples for each in case.lifts]) == pytest.approx(
+        2 * GENUINE.strokes[1], abs=6
+    )
+    typical, own = case.clocks
+    assert typical[-1] == pytest.approx(np.mean([np.ptp(each.time) for each in REFERENCES]) / 1000)
+    assert own[-1] == pytest.approx(2 * np.ptp(GENUINE.time) / 1000, rel=0.01)
+    frames, nibs = figures.replay_figure(case).frames, {}
+    for group in ("Real time", "In step"):
+        played = [frame for frame in frames if frame.group == group]
+        nibs[group] = [played[len(played) * 2 // 3].data[k].y[0] for k in (1, 3)]
+    assert nibs["Real time"][0] == frames[-1].data[1].y[0]
+    assert nibs["In step"][0] == pytest.approx(nibs["In step"][1], abs=0.05)
+
+
+def test_every_figure_is_valid_and_shows_names_as_text():
+    odd = replace(STRANGERS[0], name="<b>odd")
+    cases = cb.verify([replace(FORGED, name="<b>q"), GENUINE], [*REFERENCES, odd])
+    for draw in (cb.plot, figures.bands_figure, figures.lifts_figure, figures.references_figure):
+        text = str(checked(draw(cases[0])).to_dict())
+        assert "&lt;b&gt;" in text and "<b>q" not in text and "<b>odd" not in text
+    assert [trace.name for trace in checked(cb.plot(cases)).data] == ["genuine", "forged"]
+
+
+def test_the_command_judges_files_of_any_name_and_reports(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    names = ["a&b.txt", "cheque.txt", "lease.txt", "will.txt", "deed.txt", "card.txt"]
+    for name, series in zip(names, [FORGED, *REFERENCES], strict=True):
+        Path(name).write_text(cb.write_svc2004(series))
+    assert main(["verify", *names, "--json", "--report", "case.html"]) == 0
+    (case,) = json.loads(capsys.readouterr().out)["cases"]
+    assert (case["verdict"], case["score"]) == ("forged", pytest.approx(cb.verify(FORGED, REFERENCES).score))
+    report = Path("case.html").read_text("utf-8").rpartition("<h1>")[2]
+    assert all(hashlib.sha256(Path(name).read_bytes()).hexdigest() in report for name in names)
+    for words in ("a&amp;b: forged", cb.__version__, "Settings(", "cannot show", "Plotly.newPlot"):
+        assert words in report
+    assert main(["verify", *names, "--report", "cheque.txt"]) != 0
+    assert main(["verify", *names[1:], "cheque.txt"]) == 0 and "cheque: a copy" in capsys.readouterr().out

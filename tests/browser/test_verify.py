@@ -1,0 +1,101 @@
+"""The Verify page, and the pad's handling of pen, touch and palm."""
+
+import hashlib
+from io import BytesIO
+
+import pytest
+from playwright.sync_api import expect
+
+import cbdtw_core as cb
+from cbdtw_core.export.archive import archive
+from tests.browser.driver import upload
+
+SIGNATURES = cb.load_sample("signatures")
+_POINTERS = """(canvas, events) => events.forEach(([type, pointerType, pointerId, x, y]) => {
+    const box = canvas.getBoundingClientRect(), angles = {azimuthAngle: x / 100, altitudeAngle: 1};
+    const place = {clientX: box.left + x, clientY: box.top + y, pressure: 0.5, isPrimary: true};
+    canvas.dispatchEvent(new PointerEvent("pointer" + type, {pointerType, pointerId, ...place, ...angles}));
+})"""
+
+
+def files(names, members):
+    return [upload(f"{name}.txt", cb.write_svc2004(each)) for name, each in zip(names, members, strict=True)]
+
+
+def test_a_case_of_ones_own_from_upload_to_report(visit):
+    app = visit("verify")
+    assert "Forged" in app.text
+    app.upload("Upload questioned", forgery := files(["disputed"], [SIGNATURES[10]]))
+    assert "These references are a sample's" in app.text
+    references = files(["cheque", "lease", "will", "deed", "card", "again"], [*SIGNATURES[:5], SIGNATURES[0]])
+    app.upload("Upload references", references)
+    score = pytest.approx(cb.verify(SIGNATURES[10], SIGNATURES[:5]).score, abs=1e-3)
+    assert app.metric("Score") == score and "counts once" in app.text
+
+    app.go("Retrieval")
+    app.upload("Upload a collection", upload("others.zip", archive(SIGNATURES[15:25])))
+    app.go("Verify")
+    assert app.metric("Score") == score and "disputed. What was measured" in app.text
+
+    app.press("Take it away")
+    report = app.download("Report").read_text("utf-8")
+    assert all(hashlib.sha256(each["buffer"]).hexdigest() in report for each in forgery + references)
+
+
+def test_the_writer_is_in_the_address_and_the_replay_and_trial_run(visit):
+    app = visit("verify?view=Replay&draws=1")
+    app.choose("Writer", "U3")
+    other = visit(app.page.url.rpartition("/")[2])
+    assert other.chosen("Writer") == "U3"
+    assert other.metric("Score") == pytest.approx(
+        cb.verify(SIGNATURES[40], SIGNATURES[30:35]).score, abs=1e-3
+    )
+
+    whole = len(other.traces("replay_chart")[4]["x"])
+    other.page.get_by_text("▶ In step").click(force=True)
+    other.page.wait_for_function(
+        "([plot, whole]) => plot._fullData[4].x.length < whole",
+        arg=[other.plot("replay_chart").element_handle(), whole],
+    )
+    other.press("A database")
+    expect(other.plot("det_chart")).to_contain_text("Skilled forgeries: 0.0%")
+
+
+def test_the_pad_follows_one_pointer_and_prefers_the_pen(visit):
+    app = visit("verify")
+    app.press("Draw a signature")
+    canvas = app.page.get_by_label("Drawing pad")
+
+    def heights(*events):
+        canvas.evaluate(_POINTERS, [[*each.split()[:2], *map(int, each.split()[2:])] for each in events])
+        return canvas.evaluate(
+            "canvas => canvas.strokes.map(stroke => stroke.map(point => Math.round(point[1])))"
+        )
+
+    # A second finger is ignored, and a cancelled stroke is dropped.
+    two_fingers = (
+        "down touch 1 10 1",
+        "down touch 2 9 99",
+        "move touch 2 9 98",
+        "up touch 2 9 98",
+        "move touch 1 20 2",
+    )
+    assert heights(*two_fingers, "up touch 1 20 2", "down touch 3 5 5", "cancel touch 3 5 5") == [[1, 2]]
+    # A palm lands before the pen, while it writes, and between its strokes.
+    before, during = (
+        ("down touch 4 9 99", "down pen 5 10 10"),
+        ("down touch 6 9 99", "move touch 6 9 98", "up touch 6 9 98"),
+    )
+    pen, between = (
+        ("move pen 5 50 20", "move pen 5 90 30", "up touch 4 9 99", "up pen 5 90 30"),
+        ("down touch 7 9 99", "up touch 7 9 99"),
+    )
+    assert heights(*before, *during, *pen, *between) == [[10, 20, 30]]
+    assert heights("down pen 5 120 40", "move pen 5 150 50", "up pen 5 150 50") == [[10, 20, 30], [40, 50]]
+
+    app.settle()
+    (file := BytesIO(app.download("SVC2004 file").read_bytes())).name = "drawn.TXT"
+    drawn = cb.read_series(file)
+    assert len(drawn.strokes) == 2 and drawn.select(["azimuth", "altitude"])[0].tolist() == [957, 573]
+    app.press("Add to questioned")
+    assert "drawing 1" in app.text and not app.errors

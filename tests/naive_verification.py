@@ -1,0 +1,47 @@
+"""The verifier's score, slow and obvious, from the definitions in docs/verification.md."""
+
+from math import exp, inf, log
+from statistics import fmean
+
+import numpy as np
+
+
+def matching(a, b, reach, detour):
+    """For each of a's rows, the mean city-block distance to the rows of b that it is warped onto, and their mean place."""
+    local = np.abs(a[:, None] - b[None]).sum(axis=2).tolist()
+    best = {(-1, -1): (0, None)}
+    for i in range(len(a)):
+        for j in range(max(0, i - reach), min(len(b), i + reach + 1)):
+            ways = [((i - 1, j - 1), 0), ((i - 1, j), detour), ((i, j - 1), detour)]
+            total, came = min((best.get(cell, (inf,))[0] + extra, cell) for cell, extra in ways)
+            best[i, j] = total + local[i][j], came
+    partners, cell = [[] for _ in a], (len(a) - 1, len(b) - 1)
+    while cell != (-1, -1):
+        partners[cell[0]].append(cell[1])
+        cell = best[cell][1]
+    return [fmean(local[i][j] for j in own) for i, own in enumerate(partners)], list(map(fmean, partners))
+
+
+def mismatch(costs, floor):
+    """`costs` has a list of each place's for every reference."""
+    best = [min(place) for place in zip(*costs, strict=True)]
+    return fmean(log(cost + floor * fmean(best)) for cost in best)
+
+
+def score(questioned, references, costs, habits, weights, floor):
+    """`costs(a, b)` gives the cost of each of a's places, and `habits(a)` its tempo and its length."""
+
+    def against(one, others):
+        return mismatch([costs(one, other) for other in others], floor)
+
+    count = len(references)
+    spread = fmean(against(one, [other for other in references if other is not one]) for one in references)
+    tempo, length = (
+        fmean(log(habits(each)[k]) for each in references) - log(habits(questioned)[k]) for k in (0, 1)
+    )
+    return exp(
+        against(questioned, references)
+        - weights["steadiness"] * spread * (count - 1) / count
+        + weights["slowness"] * max(tempo, 0)
+        + weights["plainness"] * length
+    )
