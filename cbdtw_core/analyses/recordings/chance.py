@@ -1,10 +1,9 @@
 """How close a match comes by chance: in noise with the recording's levels, spectrum and correlations."""
 
 from collections.abc import Sequence
-from math import log
 
 import numpy as np
-from scipy import fft
+from scipy import fft, special
 
 from cbdtw_core.analyses.recordings.tuning import RISK, STAND_IN_LENGTH, STAND_IN_TAIL, STAND_INS
 from cbdtw_core.base.arrays import Floats
@@ -30,10 +29,10 @@ def stand_ins(parts: Sequence[Floats], length: int) -> Floats:
 def threshold(costs: Floats, times: float) -> float:
     """The cost that chance seldom undercuts in `times` as many samples as gave these.
 
-    The logarithms of the lowest costs are taken to thin out exponentially.
+    The logarithms of the lowest costs are taken to lie in the tail of a normal distribution.
     """
-    lowest = np.log(np.sort(costs)[: STAND_IN_TAIL + 1])
+    lowest = np.log(np.sort(costs)[:STAND_IN_TAIL])
     if not np.isfinite(lowest).all():
         return 0.0
-    scale = np.mean(lowest[-1] - lowest[:-1])
-    return float(np.exp(lowest[-1] - scale * log(STAND_IN_TAIL * times / RISK)))
+    scale, centre = np.polyfit(special.ndtri((np.arange(len(lowest)) + 0.5) / len(costs)), lowest, 1)
+    return float(np.exp(centre + scale * special.ndtri(min(RISK / times / len(costs), RISK))))

@@ -67,6 +67,15 @@ class Changes(Segmentation):
     def __repr__(self) -> str:
         return f"<Changes of {self.series.name!r}: {len(self.changes) or 'none'}>"
 
+    @property
+    def summary(self) -> str:
+        """The answer in a sentence."""
+        if not (count := len(self.changes)):
+            return "No change in level, spread, correlation or rhythm."
+        if count == 1:
+            return f"One change, at {self.series.when(self.bounds[1])}."
+        return f"{count:,} changes, between stretches of {self.kinds.max() + 1:,} kinds."
+
     @cached_property
     def kinds(self) -> Ints:
         """A number for each stretch, from 0 in order of appearance. Stretches of one kind share it."""

@@ -96,8 +96,15 @@ class Matches(Tabular, Sequence[Match]):
         return self.found[position]
 
     def __repr__(self) -> str:
+        return f"<Matches of {self.query.name!r}: {self.summary}>"
+
+    @property
+    def summary(self) -> str:
+        """The answer in a sentence."""
         close = sum(match.closer_than_chance for match in self)
-        return f"<Matches of {self.query.name!r}: {len(self)}, of which {close} closer than chance>"
+        return (
+            f"{close or 'None'} of the {len(self):,} best {'are' if close > 1 else 'is'} closer than chance."
+        )
 
     def stretches(self) -> Dataset:
         """The matches as a collection."""

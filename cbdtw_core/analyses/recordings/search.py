@@ -59,8 +59,8 @@ def find(
 
     >>> import cbdtw_core as cb
     >>> log = cb.load_sample("plant")[0]
-    >>> find(log[2722:2792], log, k=3)[0]
-    Match(series=<Series 'plant': 19620 samples × 5 channels>, start=2722, stop=2792, distance=0.0, closer_than_chance=True)
+    >>> [(match.start, match.stop) for match in find(log[2722:2792], log, k=2)]
+    [(2722, 2792), (6305, 6378)]
     """
     if isinstance(k, bool) or not isinstance(k, Integral) or not 1 <= k <= MOST_MATCHES:
         raise InputError(f"k is {k!r}. Ask for a whole number of matches from 1 to {MOST_MATCHES:,}.")

@@ -1,0 +1,62 @@
+"""`cbdtw find`."""
+
+from argparse import ArgumentParser, Namespace
+
+import cbdtw_core as cb
+from cbdtw_core.base.numbers import number
+from cbdtw_core.cli import choosing, output, reading
+from cbdtw_core.cli.saving import destination
+from cbdtw_core.export import recordings as export
+
+
+def add(parser: ArgumentParser) -> None:
+    help = "a file with one series, or a collection of examples, whose typical series is sought"
+    parser.add_argument("query", metavar="QUERY", help=help)
+    parser.add_argument("recording", metavar="RECORDING", help=reading.COLLECTION)
+    parser.add_argument("-k", type=int, default=5, help="how many matches (default: 5)")
+    for flag, end in ("--start", "from this sample on"), ("--stop", "before this sample"):
+        parser.add_argument(
+            flag, type=int, metavar="N", help=f"seek only QUERY's part {end}, counting from 0"
+        )
+    help = "a .csv file for the matches, or an .html file for a report"
+    parser.add_argument("-o", "--output", metavar="FILE", help=help)
+    choosing.add(parser)
+    reading.add(parser)
+
+
+def run(options: Namespace) -> None:
+    settings, paths = choosing.settings(options), [options.query, options.recording]
+    path = destination(options.output, [".csv", ".html"], paths)
+    examples, recordings = reading.read(options, *((reading.collection, each) for each in paths))
+    parts = [example[options.start : options.stop] for example in examples]
+    with output.progress_bar() as progress:
+        matches = cb.find(parts, recordings, options.k, settings, progress=progress)
+    lines = [matches.summary, *map(_line, matches)]
+    if path:
+        is_table = path.suffix.lower() == ".csv"
+        path.write_bytes(
+            (export.matches_csv(matches) if is_table else export.matches_report(matches)).encode()
+        )
+        lines.append(f"Wrote {path}")
+    found = [
+        {
+            "series": match.series.name,
+            "start": match.start,
+            "stop": match.stop,
+            "start_time": export.plain(match.start_time),
+            "stop_time": export.plain(match.stop_time),
+            "distance": match.distance,
+            "closer_than_chance": match.closer_than_chance,
+        }
+        for match in matches
+    ]
+    output.report(
+        options, matches.settings, {"query": matches.query.name, "matches": found}, lines, matches.notes
+    )
+
+
+def _line(match: cb.Match) -> str:
+    series = match.series
+    when = f"  {series.when(match.start)} to {series.when(match.stop - 1)}" * series.is_timed
+    chance = "  (could be chance)" * (not match.closer_than_chance)
+    return f"{number(match.distance):>10}  {series.name}[{match.start}:{match.stop}]{when}{chance}"

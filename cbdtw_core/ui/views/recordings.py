@@ -1,0 +1,83 @@
+"""What the Changes and Find pages share: the recording, its channels, its chart, and keeping stretches."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from cbdtw_core.base.paths import STATIC
+from cbdtw_core.data.dataset import Dataset
+from cbdtw_core.data.series import Series
+from cbdtw_core.figures.recordings.lanes import Lanes, Window, written
+from cbdtw_core.ui.state.picks import COLLECTION, A, Pick
+from cbdtw_core.ui.state.workspace import Workspace
+from cbdtw_core.ui.widgets import controls, show
+
+RECORDING = Pick("recording", "Recording", "a recording", sample="plant", follows=A, help="One long series.")
+_DETAIL = ("x", "y", "customdata", "text")
+
+
+def channels(recording: Series) -> tuple[str, ...] | None:
+    """The channels that were chosen, or None for all."""
+    chosen = controls.view("on", (), recording.channels, until="picks")
+    help = "Only these are looked at."
+    return (
+        tuple(st.multiselect("Channels", recording.channels, placeholder="All", help=help, **chosen)) or None
+    )
+
+
+def chart(
+    lanes: Lanes,
+    draw: Callable[[Window | None], Figure],
+    caption: str,
+    on_drag: Callable[[Window], None] | None = None,
+) -> None:
+    """A recording that gains detail as it is zoomed into, and keeps its zoom when the page runs again."""
+    key = f"recording_{id(lanes.series)}"
+    places = st.session_state.get(key, {}).get("window")
+    buttons = [["select2d"] * bool(on_drag) + ["zoom2d", "pan2d", "zoomOut2d", "autoScale2d", "toImage"]]
+    config = {"displaylogo": False, "displayModeBar": True, "modeBarButtons": buttons, "scrollZoom": True}
+    st.plotly_chart(
+        draw(places and lanes.window(places)),
+        key="recording_chart",
+        config=config | {"doubleClick": "autosize"},
+    )
+    more = f" {lanes.left_out:,} more channels are not drawn." * bool(lanes.left_out)
+    zoom = "Hold Ctrl and scroll to zoom" if on_drag else "Drag to zoom, hold Shift to pan"
+    st.caption(f"{caption}{more} {zoom}, and double-click to see everything.")
+    with st.container(key="unseen_recording"):
+        _follow(lanes, key, places, on_drag)
+
+
+@st.fragment
+def _follow(lanes: Lanes, key: str, drawn: Any, on_drag: Callable[[Window], None] | None) -> None:
+    """Only this runs as the visitor pans and zooms. The figure already has the detail for the window `drawn`."""
+    places, detail = st.session_state.get(key, {}).get("window"), None
+    if places != drawn:
+        traces = lanes.traces(lanes.window(places))
+        detail = {name: [written(trace[name]) for trace in traces] for name in _DETAIL if name in traces[0]}
+    component = st.components.v2.component(
+        "recording", js=(STATIC / "recording.js").read_text(encoding="utf-8")
+    )
+    told = component(
+        key=key, data={"lanes": detail}, on_window_change=lambda: None, on_stretch_change=lambda: None
+    )
+    if on_drag and told.stretch:
+        on_drag(lanes.window(told.stretch))
+        st.rerun()
+
+
+def keep(workspace: Workspace, label: str, stretches: Callable[[], Dataset]) -> None:
+    """A button that shelves some stretches, and makes them the collection of the other pages."""
+
+    def kept() -> None:
+        with show.noticed(workspace):
+            data = stretches()
+            workspace.use(COLLECTION, workspace.keep(data.series, data.name))
+            workspace.tell(
+                f"{data.name} is on the Data page's shelf, and is now the collection on Groups and Retrieval."
+            )
+
+    help = "Put them on the shelf as a collection, to group, compare or save."
+    st.button(label, help=help, on_click=kept, icon=":material/inventory_2:")

@@ -1,0 +1,35 @@
+"""Where else did this happen?"""
+
+import streamlit as st
+
+from cbdtw_core.ui import navigation
+from cbdtw_core.ui.views import find as views
+from cbdtw_core.ui.views import recordings
+from cbdtw_core.ui.views.recordings import RECORDING
+from cbdtw_core.ui.widgets import show, sources
+
+workspace = navigation.begin("Find", "Where else did this happen?", RECORDING, views.EXAMPLES)
+
+with st.container(border=True, key="controls"):
+    picker, chooser, slider = st.columns(3, vertical_alignment="center")
+    with picker:
+        recording = sources.series(workspace, RECORDING)
+    with chooser:
+        channels = recordings.channels(recording)
+    with slider:
+        count = views.count()
+    asked = views.question(workspace, recording, channels, count)
+
+with st.container():
+    matches = views.found(workspace, asked)
+views.answer(workspace, asked, matches)
+if matches:
+    show.tabs(
+        {
+            "Matches": lambda: views.thumbnails(matches),
+            "Table": lambda: views.table(matches),
+            "Take it away": lambda: views.take_it_away(workspace, asked, matches),
+        }
+    )
+show.notes(recording.notes if matches is None else matches.notes)
+sources.about(workspace, RECORDING)
