@@ -40,8 +40,12 @@ MOST_JUDGED = 100
 """So many examples fix a spread to within a few percent."""
 
 # Departures
-LEVEL = (2.0, 4.0)
-"""A channel's overall level is forgiven up to the first of these multiples of the usual, and not past the second."""
+DRIFT = 0.35
+"""The share on either side over which a channel's level is taken. What lasts less long is a bump."""
+LEVEL = (2.5, 4.5)
+"""A channel's level is forgiven up to the first of these multiples of the usual, and not past the second."""
+LASTING = 2
+"""A level that is not forgiven weighs so many times its spreads in the score, or any blip would outweigh it."""
 RIDGE = 0.2
 """The share of its variance that is added to each channel before it is predicted from the others."""
 STRETCH = 0.03

@@ -10,6 +10,9 @@ from cbdtw_core.analyses.groups.average import Model
 from cbdtw_core.analyses.groups.timing import Timing, at, smoothed
 from cbdtw_core.analyses.groups.units import Units
 from cbdtw_core.base.arrays import Floats
+from cbdtw_core.pipeline.prepare import resample
+
+_DRIFT_PLACES = 40
 
 
 class Gaps(NamedTuple):
@@ -46,17 +49,19 @@ class Measured(NamedTuple):
     Attributes:
         usual, spread: the part of the gaps that the examples account for, and the spread of the rest.
         values, times: in spreads.
+        emphasis: what each of `values` counts for in the score.
     """
 
     usual: Floats
     spread: Floats
     values: Floats
     times: Floats
+    emphasis: Floats
 
     @property
     def energies(self) -> Floats:
         """For each channel and then for time, a mean in which one bad stretch outweighs noise everywhere."""
-        columns = np.column_stack([self.values, self.times]).clip(-1e30, 1e30)
+        columns = np.column_stack([self.emphasis * self.values, self.times]).clip(-1e30, 1e30)
         each = np.mean(((sustained(columns) ** 2 + sustained(columns**2)) / 2) ** 4, axis=0)
         return np.append(each[:-2], each[-2:].max()) ** 0.5
 
@@ -69,7 +74,7 @@ class Yardstick(NamedTuple):
     """How the examples vary.
 
     Attributes:
-        level: how far each channel's overall level usually lies from the typical one.
+        level: how far each channel usually drifts from the typical series.
         surprise: takes gaps to what is left of each once the other channels' gaps have predicted it.
         spread, time_spread: that of the surprises and of `Gaps.times`, at evenly spaced places.
         damping: what each channel's flicker is divided by.
@@ -82,15 +87,19 @@ class Yardstick(NamedTuple):
     damping: Floats
 
     def __call__(self, gaps: Gaps) -> Measured:
-        level = np.median(gaps.values, axis=0)
+        level = drift(gaps.values)
         counted = np.interp(np.abs(level) / self.level, tuning.LEVEL, (0, 1))
         rest = gaps.values - (1 - counted) * level
-        spread = np.hypot(at(self.spread, gaps.places), counted * self.level)
+        local = at(self.spread, gaps.places)
+        spread = np.hypot(local, counted * self.level)
+        emphasis = spread / np.hypot(local, counted * self.level / tuning.LASTING)
         surprises = self._surprises(rest, spread)
         values = surprises / spread
         slow = sustained(values)
         times = gaps.times / at(self.time_spread, gaps.places)
-        return Measured(gaps.values - surprises, spread, slow + (values - slow) / self.damping, times)
+        return Measured(
+            gaps.values - surprises, spread, slow + (values - slow) / self.damping, times, emphasis
+        )
 
     def _surprises(self, gaps: Floats, spread: Floats) -> Floats:
         """A channel that departs must not be used to predict the others, which would then seem to depart too."""
@@ -116,8 +125,9 @@ class Evidence:
 
     def __init__(self, gaps: Sequence[Gaps], trust: Floats, places: int) -> None:
         self._gaps, self._trust, self._places = gaps, trust, places
-        self._levels = np.array([np.median(each.values, axis=0) for each in gaps])
-        rests = [each.values - level for each, level in zip(gaps, self._levels, strict=True)]
+        levels = [drift(each.values) for each in gaps]
+        self._level_squares = np.array([np.mean(level**2, axis=0) for level in levels])
+        rests = [each.values - level for each, level in zip(gaps, levels, strict=True)]
         self._scatters = np.array([rest.T @ rest / len(rest) for rest in rests])
         surprises = [
             rest @ _surprise(_mean(self._scatters, self._without(k))) for k, rest in enumerate(rests)
@@ -138,7 +148,7 @@ class Evidence:
     def yardstick(self, without: int | None = None) -> Yardstick:
         trust = self._trust if without is None else self._without(without)
         return Yardstick(
-            np.sqrt(_mean(self._levels**2, trust) + tuning.FLOOR**2),
+            np.sqrt(_mean(self._level_squares, trust) + tuning.FLOOR**2),
             _surprise(_mean(self._scatters, trust)),
             _spread(self._squares, trust, tuning.FLOOR),
             _spread(self._time_squares, trust, _time_floors(self._places)),
@@ -163,6 +173,20 @@ def guessed(places: int, channels: int) -> Yardstick:
 def sustained(columns: Floats) -> Floats:
     """The mean over a short stretch about each sample."""
     return smoothed(columns, round(tuning.STRETCH * len(columns)), odd=False)
+
+
+def drift(columns: Floats) -> Floats:
+    """The running median over a long stretch, which follows a level and passes over a bump."""
+    places = min(len(columns), _DRIFT_PLACES)
+    coarse, reach = (
+        resample(smoothed(columns, len(columns) // (2 * places)), places),
+        round(tuning.DRIFT * places),
+    )
+    around = (
+        places - 1 - np.abs(places - 1 - np.abs(np.arange(places)[:, None] + np.arange(-reach, reach + 1)))
+    )
+    medians = np.sort(coarse[around], axis=1)[:, reach]
+    return resample(smoothed(medians, reach // 2, odd=False), len(columns))
 
 
 def _mean(each: Floats, trust: Floats) -> Floats:

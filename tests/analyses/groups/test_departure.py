@@ -61,6 +61,15 @@ def test_a_level_that_varies_among_the_examples_hides_no_bump():
     assert usual.departure(changed(series, 0, 0, None, 8)).score > 3
 
 
+def test_a_lasting_step_outweighs_the_blips_of_real_series():
+    members = [each for each in cb.load_sample("japanese-vowels") if each.label == "speaker 1"]
+    usual, named = cb.typical(members[:15]), []
+    for k, series in enumerate(members[15:39]):
+        stepped = changed(series, k % 12, len(series) // 2, None, 4 * usual.spread[:, k % 12].mean())
+        named.append(next(iter(usual.departure(stepped).channels)) == series.channels[k % 12])
+    assert np.mean(named) > 0.8
+
+
 def test_a_broken_correlation_shows_in_the_channel_that_broke_it():
     rng = np.random.default_rng(0)
     *examples, series = map(cb.Series, rng.normal(size=(13, 100, 1)) + rng.normal(0, 0.1, (13, 100, 5)))
