@@ -93,7 +93,7 @@ class Yardstick(NamedTuple):
         local = at(self.spread, gaps.places)
         spread = np.hypot(local, counted * self.level)
         emphasis = spread / np.hypot(local, counted * self.level / tuning.LASTING)
-        surprises = self._surprises(rest, spread)
+        surprises = self._surprises(rest, spread / emphasis)
         values = surprises / spread
         slow = sustained(values)
         times = gaps.times / at(self.time_spread, gaps.places)
