@@ -119,7 +119,7 @@ def test_rounding_noise_in_levels_is_not_scaled_into_signal():
 def test_settings_that_do_nothing_are_pointed_out():
     radius, learn = cb.align(A, B, cb.Settings(measure="cbdtw", segments=2, radius=1, learn=True)).notes
     assert "radius has no effect" in radius
-    assert "does not learn" in learn
+    assert "learn has no effect" in learn
 
 
 @pytest.mark.parametrize(
