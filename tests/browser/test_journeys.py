@@ -34,7 +34,9 @@ def cells(app, key):
 
 def set_role(app, row, role):
     grid = app.page.locator(".st-key-roles [data-testid=stDataFrame]")
-    grid.dblclick(position={"x": grid.bounding_box()["width"] - 50, "y": 52 + 35 * row}, delay=60)
+    grid.click(position={"x": grid.bounding_box()["width"] - 50, "y": 52 + 35 * row}, delay=60)
+    app.settle()
+    app.page.keyboard.press("Enter")
     app.page.get_by_role("option", name=role, exact=True).click()
     app.settle()
 

@@ -147,7 +147,7 @@ def test_a_click_during_a_reading_loses_nothing_and_memory_comes_back_after_leav
 
 def test_long_work_shows_progress_and_stops_on_cancel_on_leaving_and_on_ctrl_c(visit, server):
     def begin():
-        app = visit("retrieval?measures=dtw")
+        app = visit("retrieval?measures=DTW")
         app.upload("Upload a collection", [array(k, naive.walk(k, 60_000, 4)) for k in range(4)], wait=False)
         expect(cancel := app.page.get_by_role("button", name="Cancel").filter(visible=True)).to_be_visible()
         expect(app.page.get_by_role("progressbar")).to_be_visible()

@@ -84,12 +84,13 @@ def from_texts(texts: Texts, default: Any, among: Iterable[Any] | None = None) -
     """The choice that the address gives, in the type of its default; or the default, if it gives nonsense.
 
     >>> from_texts(("3",), 1), from_texts(("x",), 1), from_texts(("v", "w"), ("u",), among="uv")
-    (3, 1, ('v',))
+    (3, 1, ('u',))
     """
     among = (True, False) if isinstance(default, bool) else among
     known = None if among is None else {as_texts(value)[0]: value for value in among}
     if isinstance(default, tuple):
-        return tuple(filter(None, texts)) if known is None else tuple(known[t] for t in texts if t in known)
+        chosen = tuple(text if known is None else known.get(text) for text in texts if text)
+        return default if None in chosen else chosen
     if known is not None:
         return known.get(texts[-1], default)
     try:

@@ -64,14 +64,18 @@ def drawing_pad(workspace: Workspace, picks: Sequence[Pick] = (A, B, COLLECTION)
         st.space("stretch")
         help = "Drawings with the same writer form a class."
         st.text_input("Writer", "Me", key="writer", width=130, persist_state="session", help=help)
-        current = workspace.source(COLLECTION)
-        first = current.name if current.is_own and current.data[0].is_pen else None
+        own = (workspace.source(COLLECTION), *reversed(list(workspace.shelf)))
+        first = next((each.name for each in own if _holds_signatures(each)), None)
         into = shelf.into_collection(workspace, f"drawings_into {first}", _DRAWINGS, first=first)
         help = "Keep it with other signatures."
         st.button("Add to a collection", None, help, collect, [into], disabled=blank, type="primary")
     for source in workspace.shelf:
         if source.name == into and source.is_usable:
             _gathered(workspace, source)
+
+
+def _holds_signatures(source: Source) -> bool:
+    return source.is_own and source.is_collection and source.is_usable and source.data[0].is_pen
 
 
 def _gathered(workspace: Workspace, source: Source) -> None:

@@ -49,7 +49,7 @@ def _fetch(workspace: Workspace, name: str) -> None:
     st.markdown(f"**{sample.title}**. {sample.description}")
     if not sample.is_available:
         st.markdown(
-            f"It is not on this computer yet. **Download** fetches it once from `{sample.url}`. "
+            f"It is not on this computer yet. It can be downloaded, once, from `{sample.url}`. "
             "If you have that file, upload it instead."
         )
     st.caption(sample.credit)
@@ -127,7 +127,7 @@ def panel(workspace: Workspace) -> None:
 def _preview(source: Source) -> Preview:
     if source.files:
         with worded_for("app"):
-            return preview(source.open()[0], rows=_ROWS, **source.options)
+            return preview(source.open(), rows=_ROWS, **source.options)
     first = source.data[0]
     frame = first[: max(_ROWS, 3)].to_frame().reset_index(drop=first.time is None)
     rows = tuple(map(tuple, frame.astype(str).to_numpy()))
