@@ -55,11 +55,12 @@ class Traits:
         return np.cumsum(sums, axis=0, out=sums)
 
     def profiles(self, bounds: Ints, amounts: Floats) -> Floats:
-        """Each stretch's mean traits, weighted by their part in the changes, whose evidence is `amounts`."""
+        """Each stretch's means of the traits that lead a change, in units of the least such change in each."""
         blocks = np.round(bounds / self.block).astype(np.int64).clip(max=len(self.sums) - 1)
         means = np.diff(self.sums[blocks], axis=0) / np.diff(blocks)[:, None]
-        parts = (amounts / amounts.max(axis=1, keepdims=True)).max(axis=0)
-        return means * parts * np.sqrt(self.weights) / np.ptp(means, axis=0).clip(1e-9)
+        leads = amounts == amounts.max(axis=1, keepdims=True)
+        least = np.where(leads, np.abs(np.diff(means, axis=0)), np.inf).min(axis=0)
+        return (means / least.clip(1e-9))[:, leads.any(axis=0)]
 
 
 def _size(departures: Floats) -> Floats:

@@ -25,8 +25,8 @@ NEEDED, NEEDED_PER_LOG = 23.0, 2.0
 """The evidence that a change needs in 1,000 blocks, and how it grows with the logarithm of their number."""
 BESIDE_OTHERS = 0.25
 """A change also needs this share of the median change's evidence, up to twice what it needs alone."""
-ALIKE = 0.5
-"""Stretches are of one kind if they differ by less than this share of the median change."""
+ALIKE = 0.8
+"""Stretches are of one kind if they differ by less than this share of every change."""
 
 # --- `find`
 OUTLINE = 80
@@ -39,5 +39,5 @@ CANDIDATES = 40
 """Each view proposes at least so many stretches for the measure to rank."""
 STAND_INS, STAND_IN_LENGTH, STAND_IN_TAIL = 64, 4, 16
 """Chance is judged on so many scrambled excerpts, of so many queries' length, by the closest few."""
-RISK = 0.025
+RISK = 0.015
 """How often a recording of noise should give, in each view, any match closer than chance."""
