@@ -87,7 +87,9 @@ class Groups(Tabular):
         self._others = others = np.setdiff1d(order, self._landmarks)
         share = 0.05 + 0.95 * len(self._landmarks) / (len(data) + len(others) / 3)
         items = [described.items[position] for position in self._landmarks]
-        self._sorter = sorter = Sorter(fit, items, k and int(k), within(progress, 0.05, share))
+        self._sorter = sorter = Sorter(
+            fit, data[self._landmarks], items, k and int(k), within(progress, 0.05, share)
+        )
         self.labels = np.empty(len(data), np.int64)
         self.labels[self._landmarks] = sorter.labels
         near = np.empty((len(data), min(tuning.VOTERS, len(items) - 1)))
@@ -120,7 +122,7 @@ class Groups(Tabular):
         """The count, the oddest series and any agreement with the labels, in a few sentences."""
         said = [f"{self.k:,} group{'s' * (self.k > 1)} among {len(self.data):,} series."]
         if count := len(self.outliers):
-            oddest = self.outliers[0]
+            oddest = int(self.outliers[0])
             said.append(
                 f"{self.data[oddest].name} stands out{f' most among {count:,} outliers' * (count > 1)}: "
                 f"it is {self.oddness[oddest]:,.1f} times as far from its nearest as is usual."
@@ -132,8 +134,7 @@ class Groups(Tabular):
         return " ".join(said)
 
     def members(self, group: int) -> Dataset:
-        chosen = tuple(self.data[position] for position in np.flatnonzero(self.labels == group))
-        return Dataset(chosen, f"group {group}")
+        return Dataset(self.data[self.labels == group].series, f"group {group}")
 
     @cached_property
     def typicals(self) -> tuple[Typical, ...]:

@@ -48,7 +48,7 @@ def likeliest(links: Floats, distances: Floats) -> Ints:
     gaps = values[:-1] - values[1:]
     counts = 2 + np.argsort(-gaps[1:], kind="stable")[: tuning.CANDIDATES]
     cuts = {k: _rounded(vectors[:, :k]) for k in counts}
-    best = cuts[max(cuts, key=lambda k: gaps[k - 1] ** 0.5 * _modularity(links, cuts[k]))]
+    best = _joined(distances, cuts[max(cuts, key=lambda k: gaps[k - 1] ** 0.5 * _modularity(links, cuts[k]))])
     return best if separation(distances, best) >= tuning.APART else np.zeros(len(links), np.int64)
 
 
@@ -75,6 +75,16 @@ def separation(distances: Floats, labels: Ints) -> float:
     apart = (means + means.T).clip(0) / np.sqrt((variances + variances.T) / 2 + 1e-24)
     apart -= tuning.OVERSTATED / (sizes + sizes[:, None])
     return float(linkage(squareform(apart.clip(0), checks=False), "single")[-1, 2])
+
+
+def _joined(distances: Floats, labels: Ints) -> Ints:
+    """Ranks know no scale, and cut a long, thin kind into parts. These are joined where that is far clearer."""
+    shares = np.eye(labels.max() + 1)[labels] / np.bincount(labels)
+    merges = linkage(squareform(shares.T @ distances @ shares, checks=False), "average")
+    options = [cut[labels] for cut in cut_tree(merges).T[:-1].astype(np.int64)]
+    scores = [silhouette(distances, each) for each in options]
+    is_clearer = max(scores) > max(tuning.CLEAR, tuning.CLEARER * scores[0])
+    return options[int(np.argmax(scores))] if is_clearer else labels
 
 
 def _spectrum(links: Floats, count: int) -> tuple[Floats, Floats]:

@@ -76,6 +76,10 @@ OVERSTATED = 22
 """Small groups show a wider gap by chance: by this many deviations, over the count of series in the two."""
 SILHOUETTE = 0.25
 """Among a few series, groups are real from this silhouette: Kaufman and Rousseeuw's least structure."""
+CLEAR, CLEARER = 0.4, 3.0
+"""A silhouette of this much, and so many times another, marks the true kinds and not their parts."""
+PACE_ALONE, PACE_SAMPLE = 0.15, 128
+"""Groups differ in pace alone if warping so many series leaves under this share of what parts them."""
 VOTERS = 5
 """So many nearest series say which group another joins, and how far out it lies."""
 ODD, ODD_DEVIATIONS = 1.5, 3.5

@@ -74,6 +74,7 @@ class Typical(Tabular):
         self._average = average = Average.of(units, progress)
         self.central: Ints = order[np.argsort(average.distances, kind="stable")]
         self.strays: tuple[int, ...] = tuple(sorted(order[average.trust == 0].tolist()))
+        self._judged = evenly(len(examples), tuning.MOST_JUDGED)
         values, labels = average.mean(), set(examples.labels)
         self.mean = Series(
             values,
@@ -100,11 +101,17 @@ class Typical(Tabular):
         return np.sort(self._sizes) / self._ordinary
 
     def departure(self, series: SeriesLike) -> Departure:
-        """Where, in which channel and by how many spreads a series departs from this one."""
+        """Where, in which channel and by how many spreads a series departs. An example is judged by the others."""
         member, units = as_series(series, channels=len(self.examples[0].channels)), self._units
         prepared = units(member)
-        gaps = Gaps.of(prepared.values, self.mean.values, self._average.model, units)
-        measured = self._yardstick(gaps)
+        mean, model, yardstick, notes = self.mean.values, self._average.model, self._yardstick, self.notes
+        same = (k for k, values in enumerate(units.values) if np.array_equal(values, prepared.values))
+        if self._evidence and (example := next(same, None)) is not None:
+            ((mean, model),) = self._average.without([example])
+            yardstick = self._evidence.yardstick(without=np.flatnonzero(self._judged == example))
+            notes += (f"{member.name} is one of the examples, and was judged by the others.",)
+        gaps = Gaps.of(prepared.values, mean, model, units)
+        measured = yardstick(gaps)
         energies = measured.energies
         shares = (energies[:-1] + 1e-300) / (energies[:-1] + 1e-300).sum()
         given = np.interp(np.arange(len(member)), prepared.samples, np.linspace(0, 1, len(prepared.values)))
@@ -119,9 +126,9 @@ class Typical(Tabular):
             kind="timing" if energies[-1] > energies[:-1].max() else "value",
             places=gaps.timing.model_at(given) * (len(self.mean) - 1),
             observed=at(prepared.values, given),
-            expected=at(at(self.mean.values, gaps.places) + measured.usual * units.scale, given),
+            expected=at(at(mean, gaps.places) + measured.usual * units.scale, given),
             spread=at(measured.spread, given) * units.scale,
-            notes=(*self.notes, *(f"{member.name}: {note}" for note in prepared.notes)),
+            notes=(*notes, *(f"{member.name}: {note}" for note in prepared.notes)),
         )
 
     def to_frame(self) -> "pd.DataFrame":
@@ -136,7 +143,7 @@ class Typical(Tabular):
         units, average = self._units, self._average
         if len(self.examples) == 1:
             return None
-        judged, gaps = evenly(len(self.examples), tuning.MOST_JUDGED), []
+        judged, gaps = self._judged, []
         for k, (mean, model) in zip(judged, average.without(judged), strict=True):
             checkpoint()
             gaps.append(Gaps.of(units.values[k], mean, model, units))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cbdtw_core.analyses.groups import tuning
 from cbdtw_core.analyses.groups.average import Model
@@ -145,8 +146,8 @@ class Evidence:
         squares = np.array([each.squares(each.values, self._places) for each in self._gaps])
         return _spread(squares, self._trust, tuning.FLOOR)
 
-    def yardstick(self, without: int | None = None) -> Yardstick:
-        trust = self._trust if without is None else self._without(without)
+    def yardstick(self, without: ArrayLike = ()) -> Yardstick:
+        trust = self._without(without)
         return Yardstick(
             np.sqrt(_mean(self._level_squares, trust) + tuning.FLOOR**2),
             _surprise(_mean(self._scatters, trust)),
@@ -159,8 +160,8 @@ class Evidence:
         """Each example's, by the yardstick of the others."""
         return np.array([self.yardstick(k)(gaps).size for k, gaps in enumerate(self._gaps)])
 
-    def _without(self, example: int) -> Floats:
-        return self._trust * (np.arange(len(self._trust)) != example)
+    def _without(self, examples: ArrayLike) -> Floats:
+        return self._trust * ~np.isin(np.arange(len(self._trust)), examples)
 
 
 def guessed(places: int, channels: int) -> Yardstick:

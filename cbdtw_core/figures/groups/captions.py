@@ -9,4 +9,7 @@ DEPARTURE = (
     "Red marks a stretch that lies three spreads out or more."
 )
 INK_DEPARTURE = "The typical ink in its halo, and this one coloured by how far its worst channel departs."
-TREE = "Series are joined nearest first. Under the tree, dark blocks are series that are alike."
+TREE = (
+    "Series are joined nearest first, and dark blocks are series that are alike. "
+    "These distances leave out the neighbourhood part that CbDTW+ adds elsewhere."
+)

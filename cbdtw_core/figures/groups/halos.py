@@ -38,7 +38,7 @@ def halo(
 ) -> list[Trace]:
     """The typical ink in `Ink`'s box, over an ellipse of one spread about each of its points."""
     mean, drawn = usual.mean, Ink(usual.mean, x, y, height)
-    points = np.column_stack(drawn.at(np.arange(len(mean))))
+    points = np.column_stack(drawn.at(np.arange(len(mean), dtype=float)))
     zoom = np.ptp(points, axis=0).max() / (np.ptp(mean.select(POSITION), axis=0).max() or 1)
     reach = zoom * usual.spread[:, [mean.channels.index(name) for name in POSITION]]
     # Blots are laid evenly along the ink, so that a fast stroke is not a string of beads.
@@ -69,7 +69,9 @@ def heated(found: Departure, x: float = 0.0, y: float = 0.0, height: float = 0.4
     key = {"color": [0], "cmin": 0, "cmax": len(_HEAT), "colorscale": scale, "opacity": 0}
     return [
         *traces,
-        dots(*drawn.at(kept * 1.0), faded(GREY, 0), text=texts, hovertemplate="%{text}<extra></extra>"),
+        dots(
+            *drawn.at(kept.astype(float)), faded(GREY, 0), text=texts, hovertemplate="%{text}<extra></extra>"
+        ),
         dots([x], [y], GREY, marker=key | {"colorbar": colour_bar("Spreads")}),
     ]
 

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageColor
@@ -10,7 +11,7 @@ from plotly.graph_objects import Figure
 
 from cbdtw_core.analyses.groups import Groups
 from cbdtw_core.analyses.groups.layout import TO_SCALE
-from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.figures.base import (
     BAD,
     CLEAR,
@@ -48,35 +49,32 @@ def map_figure(
 ) -> Figure:
     """A point for each series, coloured by group or by label. Its customdata is its position in the collection."""
     points, count, texts = groups.map, len(groups.data), _texts(groups, names)
-    size, traces, captions = 14 if count <= TO_SCALE else 9 if count <= 400 else 6, [], []
-    if len(lassoed):
-        traces.append(
-            dots(*points[list(lassoed)].T, faded(HIGHLIGHT, 0.5), size + 10, name="In the lasso", **_STEADY)
-        )
-    kinds = _kinds(groups, names, by_label)
-    for name, ink, shape, members in kinds:
-        own: Trace = {
-            "customdata": members.tolist(),
-            "text": [texts[k] for k in members],
-            "hovertemplate": _HOVER,
+    size, kinds = 14 if count <= TO_SCALE else 9 if count <= 400 else 6, _kinds(groups, names, by_label)
+
+    def marks(
+        name: str, members: Sequence[int] | Ints, ink: str, shape: str, more: int = 0, **options: Any
+    ) -> list[Trace]:
+        x, y = points[list(members)].T
+        marker = {
+            "color": ink,
+            "size": size + more,
+            "symbol": shape,
+            "line": {"width": 1.5 * ("open" in shape)},
         }
-        traces.append(dots(*points[members].T, ink, size, shape, name=name, **own, **_STEADY))
-        if count > _NAMED_POINTS and 1 < len(kinds) <= _NAMED_KINDS:
+        return [dots(x, y, ink, name=name, marker=marker, **_STEADY, **options)] if len(members) else []
+
+    traces, captions = marks("In the lasso", lassoed, faded(HIGHLIGHT, 0.5), "circle", 10), []
+    for name, ink, shape, members in kinds:
+        hover = [texts[k] for k in members]
+        traces += marks(
+            name, members, ink, shape, customdata=members.tolist(), text=hover, hovertemplate=_HOVER
+        )
+        if 1 < len(kinds) <= _NAMED_KINDS:
             x, y = np.median(points[members, 0]), np.quantile(points[members, 1], 0.9)
             captions.append(label(x, y, f"<b>{name}</b>", ink, yanchor="bottom", yshift=size))
-    for name, members, ink, shape in (
-        ("Outlier", groups.outliers, BAD, "circle-open"),
-        ("In another class's group", groups.misplaced if by_label else (), GREY, "square-open"),
-        ("Shown", () if picked is None else (picked,), A, "diamond-open"),
-    ):
-        if len(members):
-            ring = {
-                "color": ink,
-                "size": size + (14 if ink == A else 7),
-                "symbol": shape,
-                "line": {"width": 1.5},
-            }
-            traces.append(dots(*points[list(members)].T, ink, name=name, marker=ring, **_STEADY))
+    traces += marks("Outlier", groups.outliers, BAD, "circle-open", 8)
+    traces += marks("In another class's group", groups.misplaced if by_label else (), GREY, "square-open", 6)
+    traces += marks("Shown", () if picked is None else (picked,), A, "diamond-open", 14)
     if count <= _NAMED_POINTS:
         captions = _point_names(points, told_apart([series.name for series in groups.data]))
     return figure(
@@ -149,9 +147,7 @@ def told_apart(names: Sequence[str], most: int = 24) -> list[str]:
     ]
 
 
-def _kinds(
-    groups: Groups, names: Sequence[str] | None, by_label: bool
-) -> list[tuple[str, str, str, np.ndarray]]:
+def _kinds(groups: Groups, names: Sequence[str] | None, by_label: bool) -> list[tuple[str, str, str, Ints]]:
     """Each group's or label's name, colour, symbol and members."""
     if not by_label:
         short = told_apart(groups.names(names))
@@ -190,7 +186,7 @@ def _point_names(points: Floats, names: Sequence[str]) -> list[Trace]:
         ):
             lines += 1
         taken = np.vstack([taken, unit[k] + (0, lines * _LINE)])
-        captions.append(label(*points[k], names[k], yanchor="bottom", yshift=11 + 16 * lines))
+        captions.append(label(points[k, 0], points[k, 1], names[k], yanchor="bottom", yshift=11 + 16 * lines))
     return captions
 
 

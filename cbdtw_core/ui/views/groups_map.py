@@ -76,7 +76,7 @@ def _examples(workspace: Workspace, groups: Groups, called: Sequence[str], posit
             choices.setdefault(f"={label}", (f"label {label}", []))[1].append(k)
     if lassoed := _unpacked(workspace.view("lasso", "", until="picks"), len(groups.data)):
         choices = {_LASSO: (f"the lasso ({len(lassoed):,})", lassoed)} | choices
-    peers = [] if position is None else groups.peers(position)
+    peers = [] if position is None else groups.peers(position).tolist()
     current = workspace.view("of", None, choices, until="settings") or str(
         groups.labels[peers[0]] if len(peers) else 0
     )

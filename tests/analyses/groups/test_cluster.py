@@ -14,7 +14,7 @@ from tests.gestures import gestures
 
 
 @pytest.mark.parametrize("measure", ["auto", "dtw"])
-@pytest.mark.parametrize(("count", "kinds"), [(6, 3), (12, 2), (24, 2), (60, 4)])
+@pytest.mark.parametrize(("count", "kinds"), [(6, 3), (12, 2), (24, 2), (60, 4), (200, 2)])
 def test_the_count_and_the_groups_are_found(count, kinds, measure):
     groups = cb.cluster(gestures(count, kinds), measure=measure)
     assert (groups.k, groups.agreement) == (kinds, 1)
@@ -27,6 +27,11 @@ def test_noise_is_one_group_without_outliers(count):
     assert (groups.labels.tolist(), groups.outliers.tolist()) == ([0] * count, [])
     assert groups.map.shape == (count, 2)
     assert sorted(groups.tree.positions) == list(range(count))
+
+
+def test_one_shape_at_many_paces_is_one_group_unless_the_paces_fall_apart():
+    assert cb.cluster(gestures(60)).k == 1
+    assert cb.cluster(gestures(15, pace=1.3) + gestures(15, seed=1, pace=0.8)).sizes.tolist() == [15, 15]
 
 
 def test_groups_that_differ_in_two_channels_of_twenty():

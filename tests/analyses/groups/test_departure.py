@@ -27,6 +27,16 @@ def test_unseen_examples_score_as_the_examples_do(usual):
     assert np.mean([np.abs(each.values).max() < 4 for each in found]) > 0.8
 
 
+def test_an_example_is_judged_without_itself():
+    examples = gestures(4)
+    examples[0] = changed(examples[0], 2, 20, 40, 0.3)
+    usual = cb.typical(examples)
+    found = [usual.departure(each) for each in examples]
+    assert sorted(each.score for each in found) == pytest.approx(usual.scores)
+    assert found[0].score == pytest.approx(cb.typical(examples[1:]).departure(examples[0]).score, rel=0.3)
+    assert "judged by the others" in found[0].notes[-1]
+
+
 @pytest.mark.parametrize(("channel", "amount"), [(0, 0.6), (1, -0.6), (2, 500.0)])
 def test_a_bump_is_named_by_channel_and_place(usual, channel, amount):
     series = changed(gestures(1, seed=2)[0], channel, 65, 85, amount * np.hanning(20))
