@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cbdtw_core.analyses.recordings import Changes, Matches
-from cbdtw_core.export.tables import Table, _rows, table_csv
+from cbdtw_core.export.tables import Table, frame_rows, table_csv
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,7 +56,7 @@ def _csv(rows: Table, frame: "pd.DataFrame") -> str:
 
 
 def _table(frame: "pd.DataFrame") -> Table:
-    return _rows(frame.rename(columns=str.capitalize))
+    return frame_rows(frame.rename(columns=str.capitalize))
 
 
 def changes_report(found: Changes, code: str = "") -> str:
