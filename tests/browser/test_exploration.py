@@ -67,6 +67,7 @@ def test_cuts_and_ink_follow_the_drag_and_their_numbers_never_overlap(visit):
 
 def test_take_the_suggested_count_and_hand_on_a_segment(visit):
     app = visit("segments?sample=process&segments=9")
+    expect(app.page.get_by_role("link", name="Ask on Changes")).to_have_attribute("href", "changes")
     app.press("Use 4 segments")
     lengths = app.traces("segments_chart", "shade 1")[0]["x"]
     app.click_chart("segments_chart", sum(lengths[:2]) + lengths[2] / 2, -1.1)

@@ -54,7 +54,7 @@ def test_unusable_times_are_refused(fields, cause):
     [
         pd.date_range("2020", periods=40, freq="MS"),
         pd.bdate_range("2024", periods=6),
-        pd.bdate_range("2024", periods=250).delete([*range(30, 35), 100, 180]),
+        pd.bdate_range("2024", periods=250).delete([*range(30, 35), *range(45, 50), *range(60, 65)]),
         np.arange(500) + RNG.uniform(-0.4, 0.4, 500),
         np.cumsum(RNG.normal(1, 0.1, 5000)),
         np.arange(500) // 10,

@@ -78,6 +78,19 @@ def test_nothing_is_computed_across_a_break(clock):
     assert len(set(lengthened.along_path)) == 2
 
 
+def test_resampling_follows_a_curve_and_takes_no_slope_from_across_a_break():
+    preparation = Preparation([curve(EVEN)], Steps())
+    assert preparation(curve(EVEN[::4])).values[4:-4] == pytest.approx(curve(EVEN).values[4:-4], abs=1e-3)
+    clock = np.r_[EVEN[:81:4], EVEN[:81:4] + 500]
+    ramps = preparation(cb.Series(np.tile(clock[:, None], 3), time=clock))
+    assert ramps.values[:, 0] == pytest.approx(np.r_[EVEN[:81], EVEN[:81] + 500])
+
+
+def test_two_signatures_meet_at_the_usual_tablets_rate():
+    pen = SIGNATURES[0]
+    assert cb.align(pen[::2], pen, measure="dtw").shape[1] == len(pen)
+
+
 def test_a_lifted_pen_is_not_filled_with_ink():
     pen = SIGNATURES[0]
     slow = Preparation([pen], Steps())(pen[::2])

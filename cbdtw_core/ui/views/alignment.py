@@ -72,7 +72,7 @@ def _distance(workspace: Workspace, measure: str) -> float:
 
 def remarks(workspace: Workspace) -> None:
     show.notes(workspace.notes)
-    if workspace.is_pen and navigation.script("verify").exists():
+    if workspace.is_pen:
         navigation.link("verify", "Genuine or forged? Ask on Verify")
 
 

@@ -99,8 +99,7 @@ def remarks(cuts: Cuts) -> None:
             )
         )
     with right:
-        if navigation.script("changes").exists():
-            navigation.link("changes", "When did a recording change, and in what? Ask on Changes")
+        navigation.link("changes", "When did a recording change, and in what? Ask on Changes")
 
 
 def how_many(workspace: Workspace, cuts: Cuts) -> None:
