@@ -4,9 +4,11 @@ import streamlit as st
 
 from cbdtw_core.figures.ink import signatures_figure
 from cbdtw_core.figures.series import channels_figure
+from cbdtw_core.pipeline.prepare import Preparation, Prepared
+from cbdtw_core.pipeline.stages import unscaled_steps
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.state.picks import PAIR, A, B
-from cbdtw_core.ui.widgets import controls, pad, reading, shelf, show, sources
+from cbdtw_core.ui.widgets import controls, pad, reading, shelf, show, sources, work
 
 workspace = navigation.begin("Data", "What have I brought, and was it read rightly?", *PAIR, has_panel=True)
 
@@ -44,9 +46,15 @@ with choices:
     navigation.link("segments", "Next: the segments")
     navigation.link("alignment", "Or straight to the alignment")
 with preview:
-    preparation = workspace.unscaled()
+    pair, stored, steps = workspace.pair, workspace.stored, unscaled_steps(workspace.pair_settings())
+
+    def prepare(_: object) -> tuple[Preparation, list[Prepared]]:
+        preparation = Preparation(stored, steps)
+        return preparation, [preparation(series) for series in pair]
+
+    preparation, prepared = work.needed(workspace, ("unscaled", pair, stored, steps), "Preparing", prepare)
     caption = "The channels before scaling, each stretched to fill its lane; hover for values."
-    show.chart(channels_figure([preparation(series) for series in workspace.pair]), caption, "channels_chart")
+    show.chart(channels_figure(prepared), caption, "channels_chart")
     show.notes(
         [
             *workspace.notes,

@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from cbdtw_core.data import pens
 from cbdtw_core.data.readers import write_svc2004
+from cbdtw_core.data.readers.pen import SIGNATURE_NAME
 from cbdtw_core.data.series import Series
 from cbdtw_core.export.tables import table_csv
 
@@ -19,13 +20,21 @@ def file_name(text: str) -> str:
     return re.sub(r"[^\w -]", "_", text)
 
 
+def _path(series: Series) -> str:
+    """Where `read_dataset` finds the series' label and writer again."""
+    name, owner = file_name(series.name.rpartition("/")[2]), file_name(series.label or series.writer or "")
+    if owner and SIGNATURE_NAME.fullmatch(name) and not name.startswith(owner):
+        # A name like U2S1 would say whose it is, whatever its folder.
+        name = f"{owner} {name}"
+    return "/".join(filter(None, [owner, "forged" if owner and series.label is None else "", name]))
+
+
 def archive(members: Iterable[Series]) -> bytes:
     """A folder for each label, with signatures as SVC2004 files and other series as CSV."""
     with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as zipped:
         taken = set()
         for number, series in enumerate(members, 1):
-            folder = f"{file_name(series.label)}/" if series.label else ""
-            stem = folder + file_name(series.name.rpartition("/")[2])
+            stem = _path(series)
             if stem.lower() in taken:
                 stem += f" {number}"
             taken.add(stem.lower())

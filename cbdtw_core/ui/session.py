@@ -78,10 +78,15 @@ def _visitors() -> Visitors:
     runtime = get_instance()
 
     def close(session: str) -> None:
-        # Streamlit keeps a dropped session, and all that its widgets refer to, until a later one displaces it.
-        runtime._get_async_objs().eventloop.call_soon_threadsafe(runtime.close_session, session)
+        # Streamlit holds on to a dropped session, and so to all that its widgets refer to, until others come.
+        if not runtime.is_active_session(session) and (
+            info := runtime._session_mgr.get_session_info(session)
+        ):
+            runtime.close_session(session)
+            info.session.session_state.clear()
 
-    visitors = Visitors(runtime.is_active_session, close)
+    loop = runtime._get_async_objs().eventloop
+    visitors = Visitors(runtime.is_active_session, lambda session: loop.call_soon_threadsafe(close, session))
     Thread(target=_keep_house, args=[visitors], daemon=True).start()
     return visitors
 

@@ -34,9 +34,12 @@ def cells(app, key):
 
 def set_role(app, row, role):
     grid = app.page.locator(".st-key-roles [data-testid=stDataFrame]")
-    grid.click(position={"x": grid.bounding_box()["width"] - 50, "y": 52 + 35 * row}, delay=60)
+    place = {"x": grid.bounding_box()["width"] - 50, "y": 52 + 35 * row}
+    # The grid takes no click until it has seen the pointer arrive.
+    grid.hover(position=place)
     app.settle()
-    app.page.keyboard.press("Enter")
+    grid.click(position=place, delay=60)
+    app.page.keyboard.press("Enter", delay=60)
     app.page.get_by_role("option", name=role, exact=True).click()
     app.settle()
 

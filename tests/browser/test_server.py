@@ -34,7 +34,7 @@ visitors.REST_SECONDS = 1
 for name, sample in SAMPLES.items():
     if sample.url:
         SAMPLES[name] = replace(sample, url=f"{sys.argv[1]}/{sample.file}", count=4)
-cli.main(["--class", "--server.address", "127.0.0.1", "--server.disconnectedSessionTTL", "2", *sys.argv[2:]])
+cli.main(["--class", "--server.address", "127.0.0.1", *sys.argv[2:]])
 """
 
 
@@ -140,7 +140,7 @@ def test_a_click_during_a_reading_loses_nothing_and_memory_comes_back_after_leav
     assert megabytes(server) > before + 80
     app.page.close()
     deadline = time.monotonic() + 20
-    while megabytes(server) > before + 45:
+    while megabytes(server) > before + 30:
         assert time.monotonic() < deadline
         time.sleep(0.2)
 

@@ -1,6 +1,6 @@
 import json
 import pickle
-from dataclasses import fields, replace
+from dataclasses import fields
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -36,7 +36,8 @@ def furnished():
     stretch = cb.Series(naive.walk(7, 40, 3), tuple("uvw"), "stretch", "odd", times, breaks=[20])
     workspace.collect([stretch], runs.id)
     workspace.use(B, workspace.collection[-1])
-    workspace.use(REFERENCES, replace(SIGNATURES["U2S1"][:60], name="drawing 1"), SIGNATURES["U2S2"])
+    drawing = cb.Series(naive.walk(8, 30, 2), ("x", "y"), "drawing 1", strokes=[0, 12], writer="Ann")
+    workspace.use(REFERENCES, drawing, SIGNATURES["U2S2"])
     workspace.change(segments=6, channels=["u", "v", "w"])
     workspace.look(view="Parts")
     workspace.draw(1, [[[0, 5, 0, 0], [3, 1, 30, 0]]])
@@ -52,7 +53,7 @@ def opened(contents, workspace=None):
 
 
 def described(workspace):
-    picked = (*workspace.pair, *workspace.collection, *workspace.several(REFERENCES))
+    picked = (*workspace.pair, *workspace.collection, workspace.series(REFERENCES))
     kept = [spec.name for spec in fields(cb.Series) if spec.name not in ("notes", "columns")]
     return {
         "series": [
@@ -60,7 +61,12 @@ def described(workspace):
             for each in picked
         ],
         "shelf": [(each.name, each.options, [file.name for file in each.files]) for each in workspace.shelf],
-        "rest": [repr(workspace.settings), workspace.view("view", ""), workspace.sketch],
+        "rest": [
+            workspace.several(REFERENCES)[1].name,
+            repr(workspace.settings),
+            workspace.view("view", ""),
+            workspace.sketch,
+        ],
     }
 
 

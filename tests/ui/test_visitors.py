@@ -10,8 +10,9 @@ from cbdtw_core.compute.cache import Cache, bytes_in
 from cbdtw_core.ui.state import visitors as module
 from cbdtw_core.ui.state.jobs import Jobs
 from cbdtw_core.ui.state.picks import A
+from cbdtw_core.ui.state.sources import File
 from cbdtw_core.ui.state.visitors import Visitors
-from tests.ui.bringing import bring, csv, read
+from tests.ui.bringing import bring, csv, read, table
 
 
 class Server:
@@ -35,10 +36,10 @@ def endless(progress):
 
 
 def test_a_workspace_outlasts_hours_away_on_its_files_alone():
-    server = Server()
+    server, log = Server(), File("log.csv", table(0, length=2000))
     secret, workspace = server.connect("evening")
-    bring(workspace, A, csv("log", 0))
-    workspace.fit().align(*workspace.pair)
+    bring(workspace, A, log)
+    workspace.fit_of(workspace.stored, workspace.settings).align(*workspace.pair)
     series, job = weakref.ref(workspace.series(A)), workspace.jobs.ensure("toil", 1, endless, lambda: True)
     server.connected.clear()
     server.wait(0.5)
@@ -46,6 +47,8 @@ def test_a_workspace_outlasts_hours_away_on_its_files_alone():
     server.wait(9 * 3600)
     gc.collect()
     assert series() is None and server.closed == ["evening"]
+    workspace.shelf.pack()
+    assert server.visitors.nbytes < 0.7 * len(log.contents)
     assert server.connect("morning", secret) == (secret, workspace)
     read(workspace)
     assert workspace.series(A).name == "log"

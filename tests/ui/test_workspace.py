@@ -189,6 +189,8 @@ def test_saved_drawings_open_whole_and_take_one_more(workspace):
     drawings = [replace(SIGNATURES[f"U1S{k}"], name="Me 1", label="Me") for k in (1, 2, 3)]
     source = bring(workspace, COLLECTION, File("drawings.zip", archive(drawings)))
     workspace.collect([SIGNATURES["U2S1"]], source.name, "You")
+    workspace.collect([replace(SIGNATURES["U2S21"], name="cheque", writer="You")], source.name)
     saved = BytesIO(archive(workspace.collection))
     saved.name = "saved.zip"
-    assert sorted(cb.read_dataset(saved).labels) == ["Me", "Me", "Me", "You"]
+    read = [(each.label, each.writer) for each in cb.read_dataset(saved)]
+    assert read == [(None, "You"), *[("Me", "Me")] * 3, ("You", "You")]

@@ -1,8 +1,10 @@
 """Everything that a visitor has brought. Bringing something never removes something else."""
 
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
+from threading import Lock
 from typing import Any
 
 from cbdtw_core.base import limits
@@ -19,10 +21,14 @@ MOST_BYTES = 2**30
 class Shelf:
     """Sources by id, oldest first. `claim` is asked for any more bytes, and raises InputError to refuse them."""
 
-    def __init__(self, claim: Callable[[int], None] = lambda _: None) -> None:
+    def __init__(
+        self,
+    ) -> None:
         # The mapping is replaced and never changed, so that another thread can go through it.
         self._sources: Mapping[str, Source] = {}
-        self.claim = claim
+        self.claim: Callable[[int], None] = lambda _: None
+        self._is_resting = self._is_packed = False
+        self._packing = Lock()
 
     def __iter__(self) -> Iterator[Source]:
         return iter(self._sources.values())
@@ -98,10 +104,32 @@ class Shelf:
         self._sources = {each.id: each for each in self if each.id != id}
 
     def rest(self) -> None:
-        """Let go of the series that can be read again from their files."""
+        """Let go of the series that can be read again from their files. Nothing is to use it until `wake`."""
+        self._is_resting = True
         for source in self:
             if source.good and not source.error:
                 self._set(replace(source, good=None, last=None))
+
+    def pack(self) -> None:
+        """Compress the files of a resting shelf. That takes a while, so it is for a thread of its own."""
+        with self._packing:
+            if self._is_resting and not self._is_packed:
+                self._convert(lambda contents: zlib.compress(contents, 1))
+
+    def wake(self) -> None:
+        with self._packing:
+            self._is_resting = False
+            if self._is_packed:
+                self._convert(zlib.decompress)
+
+    def _convert(self, convert: Callable[[bytes], bytes]) -> None:
+        self._sources = {
+            each.id: replace(
+                each, files=tuple(File(name, convert(contents)) for name, contents in each.files)
+            )
+            for each in self
+        }
+        self._is_packed = not self._is_packed
 
     def put(self, source: Source) -> Source:
         """Shelve a source, in place of any with its id, if there is room."""

@@ -4,7 +4,7 @@ import os
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from threading import RLock
+from threading import RLock, Thread
 from time import monotonic
 
 from cbdtw_core.base.errors import InputError
@@ -40,7 +40,7 @@ class Visitors:
     def __init__(
         self,
         is_connected: Callable[[str], bool],
-        close: Callable[[str], None] = lambda _: None,
+        close: Callable[[str], object],
         room: int = SERVER_BYTES,
         clock: Callable[[], float] = monotonic,
     ) -> None:
@@ -56,6 +56,7 @@ class Visitors:
                 if known.session != session:
                     self._close(known.session)
                 workspace = known.workspace
+                workspace.shelf.wake()
             else:
                 # A duplicated tab has its original's secret, and must not move the original's picks.
                 secret, workspace = (
@@ -95,6 +96,7 @@ class Visitors:
                     if now - visitor.seen > REST_SECONDS:
                         self._close(visitor.session)
                         visitor.workspace.rest()
+                        Thread(target=visitor.workspace.shelf.pack, daemon=True).start()
                         visitor.is_resting = True
             self._make_room(0)
 

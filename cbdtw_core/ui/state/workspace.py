@@ -12,9 +12,6 @@ from cbdtw_core.data.series import Series
 from cbdtw_core.export.code import Origin
 from cbdtw_core.pipeline.fit import Fit
 from cbdtw_core.pipeline.measures import in_effect
-from cbdtw_core.pipeline.pieces import Pieces
-from cbdtw_core.pipeline.prepare import Preparation
-from cbdtw_core.pipeline.stages import unscaled_steps
 from cbdtw_core.ui.state.jobs import Jobs
 from cbdtw_core.ui.state.picking import Picking
 from cbdtw_core.ui.state.picks import COLLECTION, PAIR, A, B, Choices, Pick, Texts, as_texts, from_texts
@@ -336,23 +333,10 @@ class Workspace:
         settings = self.picking.settings(PAIR).but(**changes)
         return in_effect(settings if self.pair_collection else settings.but(learn=False))
 
-    def fit(self, **changes: Any) -> Fit:
-        """The one fit that serves the pair on every page."""
-        return self.fit_of(self.stored, self.pair_settings(**changes))
-
     def fit_of(self, stored: tuple[Series, ...], settings: Settings, progress: Progress = quietly) -> Fit:
         return self.remember(
             ("fit", stored, settings), lambda: Fit.of(stored, settings, self.results, progress)
         )
-
-    def pieces(self, **changes: Any) -> Pieces:
-        """The first half of that fit, for a page that only cuts."""
-        return Pieces(self.stored, self.pair_settings(**changes), self.results)
-
-    def unscaled(self) -> Preparation:
-        """The pair's preparation short of scaling, whatever the measure."""
-        stored, steps = self.stored, unscaled_steps(self.pair_settings())
-        return self.remember((stored, steps), lambda: Preparation(stored, steps))
 
     # Memory
 
