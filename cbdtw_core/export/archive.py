@@ -7,7 +7,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from cbdtw_core.data import pens
 from cbdtw_core.data.readers import write_svc2004
-from cbdtw_core.data.readers.pen import SIGNATURE_NAME
 from cbdtw_core.data.series import Series
 from cbdtw_core.export.tables import table_csv
 
@@ -23,8 +22,8 @@ def file_name(text: str) -> str:
 def _path(series: Series) -> str:
     """Where `read_dataset` finds the series' label and writer again."""
     name, owner = file_name(series.name.rpartition("/")[2]), file_name(series.label or series.writer or "")
-    if owner and SIGNATURE_NAME.fullmatch(name) and not name.startswith(owner):
-        # A name like U2S1 would say whose it is, whatever its folder.
+    if owner and series.is_pen and not name.startswith(owner):
+        # A signature's name, like U2S1, may say whose it is, whatever its folder.
         name = f"{owner} {name}"
     return "/".join(filter(None, [owner, "forged" if owner and series.label is None else "", name]))
 
