@@ -11,6 +11,7 @@ from uuid import uuid4
 import streamlit as st
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 from cbdtw_core.base.paths import STATIC
 from cbdtw_core.ui.state import address
@@ -83,7 +84,8 @@ def _visitors() -> Visitors:
             info := runtime._session_mgr.get_session_info(session)
         ):
             runtime.close_session(session)
-            info.session.session_state.clear()
+            # Its own `clear` would keep the widgets' callbacks.
+            vars(info.session.session_state).update(vars(SessionState()))
 
     loop = runtime._get_async_objs().eventloop
     visitors = Visitors(runtime.is_active_session, lambda session: loop.call_soon_threadsafe(close, session))

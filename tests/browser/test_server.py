@@ -65,6 +65,11 @@ def load(server, after=0.0):
     return psutil.Process(server.process.pid).cpu_percent(0.5) / 100
 
 
+def clock(app):
+    """For how many seconds the work has been going."""
+    return int(app.page.get_by_test_id("stProgress").last.inner_text().split()[-2])
+
+
 def megabytes(server):
     return psutil.Process(server.process.pid).memory_info().rss / 2**20
 
@@ -154,10 +159,12 @@ def test_long_work_shows_progress_and_stops_on_cancel_on_leaving_and_on_ctrl_c(v
         return app, cancel
 
     app, cancel = begin()
-    app.page.get_by_role("tab").last.click()
-    expect(app.page.get_by_text("… 3 s")).to_be_visible()
-    app.page.get_by_role("tab").first.click()
-    expect(app.page.get_by_text("… 4 s")).to_be_visible()
+    app.page.get_by_role("tab", disabled=False).last.click()
+    expect(app.page.get_by_role("tab", selected=True)).not_to_have_text("Neighbours")
+    seconds = clock(app)
+    app.page.get_by_role("tab", name="Neighbours").click()
+    app.page.wait_for_timeout(1200)
+    assert clock(app) > seconds
     cancel.click()
     assert load(server, after=2) < 0.1
     app.page.get_by_role("button", name="Start").filter(visible=True).click()

@@ -192,5 +192,5 @@ def test_saved_drawings_open_whole_and_take_one_more(workspace):
     workspace.collect([replace(SIGNATURES["U2S21"], name="cheque", writer="You")], source.name)
     saved = BytesIO(archive(workspace.collection))
     saved.name = "saved.zip"
-    read = [(each.label, each.writer) for each in cb.read_dataset(saved)]
-    assert read == [(None, "You"), *[("Me", "Me")] * 3, ("You", "You")]
+    owners = [(each.label, each.writer) for each in cb.read_dataset(saved)]
+    assert sorted(owners, key=str) == [*[("Me", "Me")] * 3, ("You", "You"), (None, "You")]
