@@ -85,7 +85,7 @@ def _visitors() -> Visitors:
         ):
             runtime.close_session(session)
             # Its own `clear` would keep the widgets' callbacks.
-            vars(info.session.session_state).update(vars(SessionState()))
+            SessionState.__init__(info.session.session_state)
 
     loop = runtime._get_async_objs().eventloop
     visitors = Visitors(runtime.is_active_session, lambda session: loop.call_soon_threadsafe(close, session))

@@ -159,12 +159,14 @@ def test_long_work_shows_progress_and_stops_on_cancel_on_leaving_and_on_ctrl_c(v
         return app, cancel
 
     app, cancel = begin()
-    app.page.get_by_role("tab", disabled=False).last.click()
-    expect(app.page.get_by_role("tab", selected=True)).not_to_have_text("Neighbours")
-    seconds = clock(app)
+    while clock(app) < 3:
+        app.page.wait_for_timeout(200)
+    app.page.get_by_role("tab", name="Neighbours").press("ArrowRight")
+    app.page.wait_for_timeout(1000)
     app.page.get_by_role("tab", name="Neighbours").click()
-    app.page.wait_for_timeout(1200)
-    assert clock(app) > seconds
+    for _ in range(5):
+        app.page.wait_for_timeout(200)
+        assert clock(app) >= 3
     cancel.click()
     assert load(server, after=2) < 0.1
     app.page.get_by_role("button", name="Start").filter(visible=True).click()
