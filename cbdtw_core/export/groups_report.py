@@ -24,7 +24,7 @@ def groups_report(groups: Groups, names: Sequence[str] | None = None, code: str 
     if groups.k > _MOST_DRAWN:
         parts.append(html.paragraph(f"Only the {_MOST_DRAWN} largest groups are drawn."))
     for heading, positions in (("Outliers", groups.outliers), ("In another class's group", groups.misplaced)):
-        if len(positions):
+        if positions:
             parts += [html.heading(heading), html.table(members_table(groups, names, positions))]
     parts += [html.heading("Every series"), html.table(members_table(groups, names))]
     return html.page(

@@ -11,6 +11,7 @@ import numpy as np
 
 from cbdtw_core.analyses.groups import tuning
 from cbdtw_core.analyses.groups.layout import Tree, flattened
+from cbdtw_core.analyses.groups.outliers import outlying, widths
 from cbdtw_core.analyses.groups.sorter import Nearest, Sorter
 from cbdtw_core.analyses.groups.traits import Trait, traits
 from cbdtw_core.analyses.groups.usual import Typical, content_order, heeded
@@ -103,7 +104,9 @@ class Groups(Tabular):
         firsts = np.unique(self.labels[order], return_index=True)[1]
         self._numbers = np.argsort(np.lexsort((firsts, -np.bincount(self.labels))))
         self.labels = self._numbers[self.labels]
-        self.oddness, self.outliers = _outlying(near, self.labels)
+        self.oddness, self.outliers = outlying(
+            near, self.labels, widths(sorter.distances, self.labels[self._landmarks])
+        )
         self.notes = (*data.notes, *fit.notes(described), *notes, *self._remarks(k))
 
     def __repr__(self) -> str:
@@ -122,7 +125,7 @@ class Groups(Tabular):
         """The count, the oddest series and any agreement with the labels, in a few sentences."""
         said = [f"{self.k:,} group{'s' * (self.k > 1)} among {len(self.data):,} series."]
         if count := len(self.outliers):
-            oddest = int(self.outliers[0])
+            oddest = self.outliers[0]
             said.append(
                 f"{self.data[oddest].name} stands out{f' most among {count:,} outliers' * (count > 1)}: "
                 f"it is {self.oddness[oddest]:,.1f} times as far from its nearest as is usual."
@@ -174,10 +177,10 @@ class Groups(Tabular):
         return tuple(max(sorted(filter(None, each)), key=each.__getitem__, default=None) for each in counts)
 
     @property
-    def misplaced(self) -> Ints:
+    def misplaced(self) -> list[int]:
         """The positions of the labelled series that sit in another class's group."""
         pairs = zip(self.data.labels, self.labels, strict=True)
-        return np.flatnonzero([label not in (None, self.classes[group]) for label, group in pairs])
+        return [k for k, (label, group) in enumerate(pairs) if label not in (None, self.classes[group])]
 
     @property
     def agreement(self) -> float | None:
@@ -245,18 +248,3 @@ class Groups(Tabular):
                 f"The groups were found among {len(self._landmarks):,} series; the rest joined their nearest."
             )
         return remarks
-
-
-def _outlying(near: Floats, labels: Ints) -> tuple[Floats, Ints]:
-    """Each series' oddness, and the outliers, from the distances to its nearest."""
-    if near.shape[1] < 2 or not near.any():
-        return np.ones(len(labels)), np.empty(0, np.int64)
-    sizes = np.bincount(labels)
-    # In a small group only the very nearest are of a series' own kind.
-    counts = np.clip(sizes[labels] // 2, 1, near.shape[1])
-    reach = near.cumsum(axis=1)[np.arange(len(labels)), counts - 1] / counts + 0.02 * near.mean()
-    usual = [np.median(reach[labels == group] if size > 2 else reach) for group, size in enumerate(sizes)]
-    oddness = reach / np.take(usual, labels)
-    deviation = 1.4826 * np.median(np.abs(np.log(oddness)))
-    order = np.argsort(-oddness, kind="stable")
-    return oddness, order[oddness[order] > max(tuning.ODD, np.exp(tuning.ODD_DEVIATIONS * deviation))]

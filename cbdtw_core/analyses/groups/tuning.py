@@ -36,8 +36,8 @@ LAG_FLOOR, DURATION_FLOOR = 0.015, 0.1
 """The same for the lag, which the path resolves no better, and for the length, which is often cut to size."""
 ALONE = 10
 """One example has no spread. It is guessed at so many floors."""
-MOST_JUDGED = 100
-"""So many examples fix a spread to within a few percent."""
+MOST_JUDGED = 64
+"""So many examples fix a spread to within a tenth, before it is smoothed."""
 
 # Departures
 DRIFT = 0.35

@@ -13,7 +13,7 @@ from cbdtw_core.analyses.groups.departure import Departure
 from cbdtw_core.analyses.groups.lifts import typical_strokes
 from cbdtw_core.analyses.groups.timing import at
 from cbdtw_core.analyses.groups.units import Units
-from cbdtw_core.analyses.groups.yardstick import Evidence, Gaps, Yardstick, guessed
+from cbdtw_core.analyses.groups.yardstick import Evidence, Gaps, Yardstick, guessed, plain_spread
 from cbdtw_core.base.arrays import Floats, Ints, evenly
 from cbdtw_core.base.settings import Settings, as_settings
 from cbdtw_core.base.tabular import Tabular
@@ -74,7 +74,7 @@ class Typical(Tabular):
         self._average = average = Average.of(units, progress)
         self.central: Ints = order[np.argsort(average.distances, kind="stable")]
         self.strays: tuple[int, ...] = tuple(sorted(order[average.trust == 0].tolist()))
-        self._judged = evenly(len(examples), tuning.MOST_JUDGED)
+        self._judged, self._places = evenly(len(examples), tuning.MOST_JUDGED), len(average.model.outline)
         values, labels = average.mean(), set(examples.labels)
         self.mean = Series(
             values,
@@ -92,12 +92,13 @@ class Typical(Tabular):
     @cached_property
     def spread(self) -> Floats:
         """Samples × channels: the standard deviation of a further example about the mean."""
-        spread = self._evidence.spread() if self._evidence else self._yardstick.spread
+        trust = self._average.trust[self._judged]
+        spread = plain_spread(self._gaps, trust, self._places) if self._gaps else self._yardstick.spread
         return at(spread, np.linspace(0, 1, len(self.mean))) * self._units.scale
 
     @property
     def scores(self) -> Floats:
-        """The scores of the examples (of at most a hundred), each judged without itself, in rising order."""
+        """The scores of the examples (of at most 64), each judged without itself, in rising order."""
         return np.sort(self._sizes) / self._ordinary
 
     def departure(self, series: SeriesLike) -> Departure:
@@ -139,21 +140,23 @@ class Typical(Tabular):
         return pd.DataFrame(np.hstack([self.mean.values, self.spread]), columns=names).rename_axis("sample")
 
     @cached_property
-    def _evidence(self) -> Evidence | None:
-        units, average = self._units, self._average
-        if len(self.examples) == 1:
-            return None
-        judged, gaps = self._judged, []
-        for k, (mean, model) in zip(judged, average.without(judged), strict=True):
+    def _gaps(self) -> list[Gaps]:
+        """Each judged example's, from the typical series of the others. One alone has none."""
+        judged, gaps = self._judged[: 0 if len(self.examples) == 1 else None], []
+        for k, (mean, model) in zip(judged, self._average.without(judged), strict=True):
             checkpoint()
-            gaps.append(Gaps.of(units.values[k], mean, model, units))
-        return Evidence(gaps, average.trust[judged], len(average.model.outline))
+            gaps.append(Gaps.of(self._units.values[k], mean, model, self._units))
+        return gaps
+
+    @cached_property
+    def _evidence(self) -> Evidence | None:
+        return Evidence(self._gaps, self._average.trust[self._judged], self._places) if self._gaps else None
 
     @cached_property
     def _yardstick(self) -> Yardstick:
         if self._evidence:
             return self._evidence.yardstick()
-        return guessed(len(self._average.model.outline), len(self.mean.channels))
+        return guessed(self._places, len(self.mean.channels))
 
     @cached_property
     def _sizes(self) -> Floats:

@@ -141,11 +141,6 @@ class Evidence:
         values = (own / at(spread, each.places) for each, own in zip(gaps, surprises, strict=True))
         self._flickers = np.array([np.abs(each - sustained(each)).max(axis=0) for each in values])
 
-    def spread(self) -> Floats:
-        """That of the gaps as they are."""
-        squares = np.array([each.squares(each.values, self._places) for each in self._gaps])
-        return _spread(squares, self._trust, tuning.FLOOR)
-
     def yardstick(self, without: ArrayLike = ()) -> Yardstick:
         trust = self._without(without)
         return Yardstick(
@@ -162,6 +157,11 @@ class Evidence:
 
     def _without(self, examples: ArrayLike) -> Floats:
         return self._trust * ~np.isin(np.arange(len(self._trust)), examples)
+
+
+def plain_spread(gaps: Sequence[Gaps], trust: Floats, places: int) -> Floats:
+    """That of the gaps as they are, with nothing accounted for."""
+    return _spread(np.array([each.squares(each.values, places) for each in gaps]), trust, tuning.FLOOR)
 
 
 def guessed(places: int, channels: int) -> Yardstick:

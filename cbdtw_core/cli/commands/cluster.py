@@ -33,8 +33,8 @@ def run(options: Namespace) -> None:
     for group, traits in enumerate(groups.traits):
         lines.append(f"group {group}, {groups.sizes[group]:,} series: {_some(groups.members(group).series)}")
         lines += [f"  {trait.text}" for trait in traits]
-    if len(groups.outliers):
-        lines.append(f"Outliers: {_some(tuple(data[position] for position in groups.outliers))}")
+    if groups.outliers:
+        lines.append(f"Outliers: {_some(data[groups.outliers].series)}")
     if path:
         path.write_bytes(_contents(groups, path).encode())
         lines.append(f"Wrote {path}")
@@ -43,10 +43,10 @@ def run(options: Namespace) -> None:
         "names": [series.name for series in data],
         "labels": groups.labels.tolist(),
         "traits": [[trait._asdict() for trait in traits] for traits in groups.traits],
-        "outliers": groups.outliers.tolist(),
+        "outliers": groups.outliers,
         "oddness": groups.oddness.tolist(),
         "agreement": groups.agreement,
-        "misplaced": groups.misplaced.tolist(),
+        "misplaced": groups.misplaced,
     }
     output.report(options, groups.settings, facts, lines, groups.notes)
 

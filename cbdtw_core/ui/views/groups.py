@@ -142,8 +142,8 @@ def misfits(workspace: Workspace, groups: Groups) -> None:
         )
     for heading, file, positions, caption in lists:
         st.subheader(f"{heading}: {len(positions):,}", anchor=False)
-        if len(positions):
-            _choosable(workspace, groups, positions.tolist(), file)
+        if positions:
+            _choosable(workspace, groups, positions, file)
             st.caption(f"{caption} Tick a row to see where that series departs.")
 
 

@@ -50,7 +50,7 @@ def explore(workspace: Workspace, groups: Groups) -> None:
 def _series(workspace: Workspace, groups: Groups) -> int | None:
     """The series whose departure is shown. Among a few, that is at first the one that stands out."""
     options = range(_NOBODY, len(groups.data))
-    first = int(groups.outliers[0]) if len(groups.outliers) and len(groups.data) <= _MOST_OPENED else _NOBODY
+    first = groups.outliers[0] if groups.outliers and len(groups.data) <= _MOST_OPENED else _NOBODY
     chosen = st.selectbox(
         "Series",
         options,

@@ -24,7 +24,7 @@ def test_the_count_and_the_groups_are_found(count, kinds, measure):
 @pytest.mark.parametrize("count", [1, 2, 5, 12, 30, 150])
 def test_noise_is_one_group_without_outliers(count):
     groups = cb.cluster(np.random.default_rng(0).normal(size=(count, 50, 3)))
-    assert (groups.labels.tolist(), groups.outliers.tolist()) == ([0] * count, [])
+    assert (groups.labels.tolist(), groups.outliers) == ([0] * count, [])
     assert groups.map.shape == (count, 2)
     assert sorted(groups.tree.positions) == list(range(count))
 
@@ -83,7 +83,7 @@ def test_a_mislabelled_series_is_found_and_groups_become_labels():
     members[4], members[5] = replace(members[4], label="kind 0"), replace(members[5], label=None)
     groups = cb.cluster(members)
     known = np.arange(30) != 5
-    assert groups.misplaced.tolist() == [4]
+    assert groups.misplaced == [4]
     assert groups.agreement == pytest.approx(
         adjusted_rand_score(np.array(groups.data.labels)[known], groups.labels[known])
     )
