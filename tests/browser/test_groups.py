@@ -37,7 +37,7 @@ def chosen(app, label):
 def test_from_the_map_to_a_departure_to_names_and_a_pair(visit):
     app, groups = (
         visit("groups?sample=basic-motions"),
-        cb.cluster(cb.load_sample("basic-motions"), segments=5),
+        cb.cluster(cb.load_sample("basic-motions")),
     )
     expect(app.page.get_by_text("4 groups among 80 series")).to_be_visible()
     points = {trace["name"]: trace for trace in app.traces("map_chart")}

@@ -20,7 +20,9 @@ def outlying(near: Floats, labels: Ints, group_widths: Floats) -> tuple[Floats, 
     order = np.argsort(-oddness, kind="stable")
     is_odd = oddness > max(tuning.ODD, np.exp(tuning.ODD_DEVIATIONS * deviation))
     # The thin edge of a crowded group is far from its nearest only beside the crowd.
-    return oddness, order[(is_odd & (reach > group_widths[labels]))[order]].tolist()
+    is_odd &= reach > group_widths[labels]
+    is_alone = (sizes[labels] == 1) & (oddness > 1) & (np.median(sizes[labels]) > 2)
+    return oddness, order[(is_odd | is_alone)[order]].tolist()
 
 
 def widths(distances: Floats, labels: Ints) -> Floats:

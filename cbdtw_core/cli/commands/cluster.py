@@ -13,7 +13,8 @@ _LISTED = 8
 
 
 def add(parser: ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help=reading.COLLECTION)
+    # Not "data", which would bring in the settings that suit a sample under the paper's measure.
+    parser.add_argument("collection", metavar="DATA", help=reading.COLLECTION)
     parser.add_argument("-k", type=int, help="how many groups (default: chosen from the data)")
     help = "a .csv file for each series' group, or an .html file for a report"
     parser.add_argument("-o", "--output", metavar="FILE", help=help)
@@ -24,9 +25,9 @@ def add(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     settings, path = (
         choosing.settings(options),
-        destination(options.output, [".csv", ".html"], [options.data]),
+        destination(options.output, [".csv", ".html"], [options.collection]),
     )
-    (data,) = reading.read(options, (reading.collection, options.data))
+    (data,) = reading.read(options, (reading.collection, options.collection))
     with output.progress_bar() as progress:
         groups = cb.cluster(data, options.k, settings, progress=progress)
     lines = [groups.summary]

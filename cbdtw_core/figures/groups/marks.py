@@ -4,7 +4,7 @@ from cbdtw_core.figures.base import CYCLE
 
 ACROSS = 4
 """So many groups stand in a row."""
-COLOURS = (*CYCLE, "#5B7083", "#8FB339")
+COLOURS = (*CYCLE, "#7489A0", "#8FB339")
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "star", "x", "hourglass")
 
 

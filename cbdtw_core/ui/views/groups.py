@@ -43,7 +43,12 @@ def measure(workspace: Workspace) -> Settings:
         help="What makes two series alike. No measure is shown the labels here.",
         **controls.view("by", BEST.name, MEASURES),
     )
-    return workspace.settings_for(measure=name, learn=False)
+    settings = workspace.settings_for(measure=name, learn=False)
+    if not MEASURES[name].by_planes:
+        # The count of segments that suits a sample under the paper's measure can be far too few here.
+        return settings.but(segments=Settings.segments)
+    controls.count(workspace, settings)
+    return settings
 
 
 def grouped(workspace: Workspace, k: int | None, settings: Settings) -> Groups:
