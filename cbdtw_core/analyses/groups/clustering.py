@@ -121,17 +121,20 @@ class Groups(Tabular):
         return np.bincount(self.labels)
 
     @property
+    def oddest(self) -> int:
+        """The position of the first outlier or, failing one, of the series that comes closest to being one."""
+        return self.outliers[0] if self.outliers else int(self.oddness.argmax())
+
+    @property
     def summary(self) -> str:
         """The count, the oddest series and any agreement with the labels, in a few sentences."""
         said = [f"{self.k:,} group{'s' * (self.k > 1)} among {len(self.data):,} series."]
-        if count := len(self.outliers):
-            oddest = self.outliers[0]
-            said.append(
-                f"{self.data[oddest].name} stands out{f' most among {count:,} outliers' * (count > 1)}: "
-                f"it is {self.oddness[oddest]:,.1f} times as far from its nearest as is usual."
-            )
-        elif len(self.data) > 2:
-            said.append("None stands out.")
+        name, count = self.data[self.oddest].name, len(self.outliers)
+        far = f"{self.oddness[self.oddest]:,.1f} times as far from its nearest as is usual."
+        if count:
+            said.append(f"{name} stands out{f' most among {count:,} outliers' * (count > 1)}: it is {far}")
+        elif self.oddness.max() > 1:
+            said.append(f"None stands out clearly. The oddest is {name}, at {far}")
         if self.agreement is not None:
             said.append(f"Agreement with the labels is {self.agreement:.2f}, from 0 by chance to 1.")
         return " ".join(said)

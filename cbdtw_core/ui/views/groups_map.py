@@ -48,9 +48,9 @@ def explore(workspace: Workspace, groups: Groups) -> None:
 
 
 def _series(workspace: Workspace, groups: Groups) -> int | None:
-    """The series whose departure is shown. Among a few, that is at first the one that stands out."""
+    """The series whose departure is shown. Among a few, that is at first the oddest."""
     options = range(_NOBODY, len(groups.data))
-    first = groups.outliers[0] if groups.outliers and len(groups.data) <= _MOST_OPENED else _NOBODY
+    first = groups.oddest if 2 < len(groups.data) <= _MOST_OPENED else _NOBODY
     chosen = st.selectbox(
         "Series",
         options,

@@ -80,9 +80,10 @@ def test_the_odd_one_is_an_outlier_and_still_has_a_group(count):
 
 def test_a_forgery_among_a_few_signatures_stands_out():
     signatures = cb.load_sample("signatures")
-    found = [cb.cluster(signatures[[k, k + 1, k + 10, k + 2, k + 3]]).outliers for k in range(0, 180, 15)]
-    assert found.count([2]) >= 9, found
-    assert all(each in ([], [2]) for each in found)
+    found = [cb.cluster(signatures[[k, k + 1, k + 10, k + 2, k + 3]]) for k in range(0, 180, 15)]
+    assert [each.oddest for each in found] == [2] * 12
+    assert {tuple(each.outliers) for each in found} == {(), (2,)}
+    assert all(each.data[2].name in each.summary for each in found)
 
 
 def test_a_mislabelled_series_is_found_and_groups_become_labels():
