@@ -7,7 +7,7 @@ import numpy as np
 
 
 def matching(a, b, reach, detour):
-    """For each of a's rows, the mean city-block distance to the rows of b that it is warped onto, and their mean place."""
+    """For each of a's rows, the mean city-block distance to its partners in b, and their mean place."""
     local = np.abs(a[:, None] - b[None]).sum(axis=2).tolist()
     best = {(-1, -1): (0, None)}
     for i in range(len(a)):

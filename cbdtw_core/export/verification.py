@@ -50,7 +50,7 @@ def verdict_table(cases: Sequence[Case]) -> Table:
             "Questioned": case.questioned.name,
             "Verdict": case.finding,
             "Likelihood ratio": case.ratio_text,
-            "Score": number(case.score),
+            "Score": "" if case.copy_of else number(case.score),
         }
         for case in cases
     ]

@@ -100,7 +100,7 @@ class Case(Tabular):
         self.likelihood_ratio = 1.0 if reason else scored.ratio
         self.verdict: Verdict = verdicts(self.likelihood_ratio).item()
         self.summary = reason or self._weight()
-        own = (f"{series.name}: {note}" for note in series.notes)
+        own = (f"{each.name}: {note}" for each in (series, *self.references) for note in each.notes)
         self.notes = (*([reason] if reason else []), *verifier.notes, *self._remarks(), *own)
 
     def __repr__(self) -> str:

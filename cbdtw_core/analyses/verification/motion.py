@@ -76,12 +76,15 @@ def _standard(rows: Sequence[Floats]) -> Floats:
 
 
 def line_gap(a: Trace, b: Trace, matched: Floats) -> float:
-    """The median distance from a's line to b's, in radii, once b is laid on a by the best linear map."""
+    """The median distance from a's line to b's, over a's thickness, once b is laid on a by the best linear map."""
     partner = np.interp(matched, np.arange(len(matched)), b.position)
     sources = np.column_stack([partner.real, partner.imag, np.ones(len(partner))])
     gaps = a.position - sources @ (np.linalg.pinv(sources) @ a.position)
     # Along the line, two samplings of one movement differ too.
-    return float(np.median(np.abs((gaps * np.exp(-1j * np.angle(a.velocity))).imag)))
+    across = np.abs((gaps * np.exp(-1j * np.angle(a.velocity))).imag)
+    # The deviation along the ink's shorter axis. Anything can be flattened onto a straight line.
+    thickness = np.sqrt(max(1 - abs(np.mean(a.position**2)), 0) / 2)
+    return float((np.median(across) + _TINY) / (thickness + _TINY))
 
 
 def match(a: Singles, references: Singles) -> tuple[Floats, Floats]:
@@ -93,7 +96,7 @@ def match(a: Singles, references: Singles) -> tuple[Floats, Floats]:
 
 @kernel
 def _match(
-    a: Singles, references: Singles, reach: int, detour: float, costs: Floats, matched: Floats
+    a: Singles, references: Singles, reach: int, detour: np.float32, costs: Floats, matched: Floats
 ) -> None:
     """City-block distances, since one feature that is far out should not hide the others."""
     n = a.shape[1]

@@ -102,10 +102,9 @@ class Panel:
 
     def original(self, series: Series, among: Sequence[int]) -> int | None:
         """Which of these references a series is a copy of, perhaps at another size, angle or rate."""
-        if not self.device:
-            return next((k for k in among if np.array_equal(series.values, self.references[k].values)), None)
-        if not among:
-            return None
+        same = next((k for k in among if np.array_equal(series.values, self.references[k].values)), None)
+        if same is not None or not self.device or not among:
+            return same
         costs, matched = motion.match(self._row(series), self._rows[list(among)])
         best = int(costs.sum(axis=1).argmin())
         gap = motion.line_gap(self.trace(series), self.traces[among[best]], matched[best])

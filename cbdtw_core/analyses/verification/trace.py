@@ -71,9 +71,8 @@ class Pen:
         self.times = _TICK * np.arange(len(series)) if times is None else times
         waits = np.diff(self.times)
         self.interval = float(np.median(waits[waits > 0]))
-        starts = np.array([0]) if series.strokes is None else series.strokes
-        self.jumps = self._find_jumps(starts[1:])
-        self.airborne = self._find_air(starts)
+        self.jumps = self._find_jumps(series.starts[1:])
+        self.airborne = self._find_air(series.starts)
         self._traces: dict[bool, Trace] = {}
 
     @classmethod
@@ -170,7 +169,8 @@ class Pen:
 def as_signature(series: Series) -> Series:
     """The series, as pen data if it holds x, y and nothing that a pen does not record."""
     if series.strokes is None and set(pens.POSITION) <= set(series.channels) <= set(pens.CHANNELS):
-        return replace(series, strokes=np.array([0]))
+        note = "It has no pen state, and was taken for a signature that is lifted only at gaps in its times."
+        return replace(series, strokes=series.starts, breaks=series.breaks[:0], notes=(*series.notes, note))
     return series
 
 

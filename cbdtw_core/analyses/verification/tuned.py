@@ -29,13 +29,13 @@ REACH = PLACES // 3
 
 FLOOR = 0.05
 """The share of the mean cost that each place's gains, so that a few perfect matches cannot decide a geometric mean."""
-COPY = 0.009
-"""Two signatures whose lines lie closer than this share of their radius are one recording. The closest genuine pair
-in SVC2004 has 0.013."""
-MISFIT = 1.0
-"""A reference is set aside if the others give it a likelihood ratio under this: it is more like a forgery than not."""
+COPY = 0.025
+"""Two signatures whose lines lie closer than this share of their thickness are one recording.
+
+A copy at half the rate has about 0.012, and the closest of 1,360 genuine pairs 0.039.
+"""
 STRAY = 3
-"""So is a series that is no signature, if it is this many times as far from the others as they are from each other."""
+"""A reference that is no signature is set aside if it is this many times as far from the rest as they are apart."""
 DECISIVE = 10
 """The likelihood ratio that a verdict needs, either way."""
 STRONGEST = 1000

@@ -37,18 +37,20 @@ def vet(panel: Panel) -> tuple[list[int], list[SetAside]]:
             aside.append(SetAside(series, panel.references[original]))
     distinct = len(kept)
     while len(kept) >= _FEWEST_TO_JUDGE and len(kept) - 1 > distinct / 2:
-        misfits = [_misfit(panel, k, [j for j in kept if j != k]) for k in kept]
-        if max(misfits) <= 0:
+        standard, others = panel.among(kept), {k: [j for j in kept if j != k] for k in kept}
+        sums = [weighted(standard._replace(members=others[k]).terms(panel.mutual[k])) for k in kept]
+        worst = kept[np.argmax(sums)]
+        if not _is_disowned(panel, worst, others[worst]):
             break
-        aside.append(SetAside(panel.references[kept.pop(int(np.argmax(misfits)))], None))
+        kept = others[worst]
+        aside.append(SetAside(panel.references[worst], None))
     return kept, aside
 
 
-def _misfit(panel: Panel, position: int, others: list[int]) -> float:
-    """Positive if the other references disown this one."""
+def _is_disowned(panel: Panel, position: int, others: list[int]) -> bool:
     standard = panel.among(others)
     terms = standard.terms(panel.mutual[position])
     if panel.device is None:
-        return float(terms.mismatch - standard.spread - np.log(tuned.STRAY))
-    fitted = calibration(panel.device.sensors, len(others))
-    return float(fitted.slope * (weighted(terms) - fitted.even) + np.log(tuned.MISFIT))
+        return bool(terms.mismatch - standard.spread > np.log(tuned.STRAY))
+    # It is more like a forgery than not.
+    return weighted(terms) > calibration(panel.device.sensors, len(others)).even

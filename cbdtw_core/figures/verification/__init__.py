@@ -1,5 +1,7 @@
 """The evidence in a case, and the curves of a trial."""
 
+from typing import Any
+
 from plotly.graph_objects import Figure
 
 from cbdtw_core.analyses.verification import Case, Trial
@@ -27,7 +29,7 @@ __all__ = [
 
 
 def plot(result: object) -> Figure:
-    results = list(result) if isinstance(result, list | tuple) else [result]
+    results: list[Any] = list(result) if isinstance(result, list | tuple) else [result]
     if all(isinstance(each, Case) for each in results):
         return groups.plot(results[0].departure) if len(results) == 1 else scores_figure(results)
     if all(isinstance(each, Trial) for each in results):

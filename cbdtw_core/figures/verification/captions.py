@@ -14,7 +14,7 @@ LIFTS = (
 )
 REPLAY = "Real time shows who is quicker and where the pen waits. In step, both pens are at matching places."
 REFERENCES = (
-    "The references as they were given. Any in red does not fit the others, and any in grey is a copy."
+    "The references as they were given. Any marked ✗ does not fit the others, and any marked = is a copy."
 )
 SCORES = "Lower is more like the references."
 DET = "Each point is a threshold on the score. The nearer the lower left, the better; at the dot, errors are equal."

@@ -15,6 +15,7 @@ from cbdtw_core.figures.base import (
     GREY,
     HIDDEN,
     A,
+    Trace,
     area,
     axis,
     broken,
@@ -37,18 +38,17 @@ _ACROSS, _PITCH, _DOWN, _MOST_ROWS, _LEFT = 5, 1.15, 0.72, 11, 130
 def references_figure(case: Case) -> Figure:
     """Every signature that was given as a reference, as ink."""
     drawn = [(series, ACCENT, "") for series in case.references] + [
-        (each.series, *((BAD, "set aside") if each.original is None else (GREY, "a copy")))
-        for each in case.set_aside
+        (each.series, *((BAD, "✗ ") if each.original is None else (GREY, "= "))) for each in case.set_aside
     ]
     traces, names = [], []
     for place, (series, colour, fate) in enumerate(drawn):
         x, y = _PITCH * (place % _ACROSS), -_DOWN * (place // _ACROSS)
         traces.append(line(*Ink(series, x, y).path(), colour, 1.6))
-        names.append(label(x, y - 0.23, f"{escaped(series.name, 16)}<br>{fate}", colour, yanchor="top"))
+        names.append(label(x, y - 0.23, fate + escaped(series.name, 14), colour, yanchor="top"))
     rows = -(-len(drawn) // _ACROSS)
     xaxis = HIDDEN | {"range": [-0.58, _PITCH * (min(len(drawn), _ACROSS) - 1) + 0.58]}
     yaxis = HIDDEN | {"range": [0.25 - _DOWN * rows, 0.25], "scaleanchor": "x"}
-    return figure(traces, 20 + 160 * rows, annotations=names, xaxis=xaxis, yaxis=yaxis)
+    return figure(traces, 20 + 140 * rows, annotations=names, xaxis=xaxis, yaxis=yaxis)
 
 
 def bands_figure(case: Case) -> Figure:
@@ -67,7 +67,7 @@ def lifts_figure(case: Case) -> Figure:
     traces = [area(broken(up), broken(across), faded(A, 0.15))]
     for row, lifts in enumerate(rows):
         colour, at = ACCENT if row else A, time.at(lifts.samples)
-        hover = {
+        hover: Trace = {
             "customdata": lifts.seconds,
             "hovertemplate": "%{customdata:.2f} s in the air<extra></extra>",
         }

@@ -1,5 +1,6 @@
 """The typical signature and the questioned one, being written."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ def replay_figure(case: Case) -> Figure:
     members, colours = (found.typical.mean, found.series), (ACCENT, A)
     inks, clocks = [Ink(series, _PITCH * side) for side, series in enumerate(members)], case.clocks
 
-    def written(samples: tuple[Floats, Floats]) -> list[Trace]:
+    def written(samples: Sequence[float]) -> list[Trace]:
         traces = []
         for ink, sample, colour in zip(inks, samples, colours, strict=True):
             path = (each.astype(np.float32) for each in ink.path(np.array([[0, sample]])))
@@ -71,7 +72,7 @@ def replay_figure(case: Case) -> Figure:
     return figure(
         [
             *(line(*ink.path(), faded(GREY, 0.25), 2) for ink in inks),
-            *written(tuple(len(s) - 1 for s in members)),
+            *written([len(series) - 1 for series in members]),
         ],
         320,
         frames,

@@ -9,7 +9,7 @@ from scipy.special import ndtri
 from cbdtw_core.analyses.verification import Trial
 from cbdtw_core.analyses.verification.tuned import DECISIVE, STRONGEST
 from cbdtw_core.base.arrays import Floats
-from cbdtw_core.figures.base import BAD, GOOD, GREY, area, axis, dots, faded, figure, line, margins
+from cbdtw_core.figures.base import BAD, GOOD, GREY, Trace, area, axis, dots, faded, figure, line, margins
 from cbdtw_core.pipeline.measures import MEASURES
 
 _TICKS = np.array([0.001, 0.005, 0.02, 0.05, 0.1, 0.2, 0.4])
@@ -31,7 +31,7 @@ def det_figure(trials: Sequence[Trial]) -> Figure:
                 np.searchsorted(along, np.linspace(along[0], along[-1], _POINTS)).clip(max=len(along) - 1)
             )
             title = f"{measure.title}, {kind}" if len(trials) > 1 else f"{kind.capitalize()} forgeries"
-            hover = {
+            hover: Trace = {
                 "name": f"{title}: {errors.equal_error:.1%}",
                 "customdata": np.column_stack([rates, errors.thresholds])[kept],
                 "hovertemplate": "Up to %{customdata[2]:.3g}: %{customdata[0]:.1%} accepted, "
@@ -41,7 +41,8 @@ def det_figure(trials: Sequence[Trial]) -> Figure:
                 "solid" if errors is found.errors else "dash",
                 _deviates(np.array([errors.equal_error])),
             )
-            traces.append(line(*_deviates(rates[kept]).T, measure.colour, 2.5, dash, **hover))
+            x, y = _deviates(rates[kept]).T
+            traces.append(line(x, y, measure.colour, 2.5, dash, **hover))
             traces.append(dots(equal, equal, measure.colour, 9))
     scale = {
         "tickvals": ndtri(_TICKS),

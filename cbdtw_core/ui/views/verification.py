@@ -118,20 +118,26 @@ def verdict(workspace: Workspace, case: Case) -> None:
         colour, icon = _LOOKS[case.verdict]
         st.subheader(f":{colour}[:material/{icon}: {case.finding.capitalize()}]", anchor=False)
         st.markdown(f"**{show.literal(case.questioned.name)}**. {show.literal(case.summary)}")
-        with st.container(horizontal=True):
-            help = "How many times as likely this is for a genuine signature as for a skilled forgery."
-            st.metric("Likelihood ratio", case.ratio_text, help=help)
-            st.metric(
-                "Score",
-                number(case.score),
-                help="Lower is more like the references; 1 says nothing either way.",
-            )
-        st.caption(show.literal(case.expectation))
+        if not case.copy_of:
+            _numbers(case)
     work.needed(workspace, ("departure", case), "Averaging the references", lambda _: case.departure)
     if case.is_signature:
         with picture:
             show.chart(figures.plot(case), captions.INK, "ink_chart")
-    show.notes(note for note in case.notes if note not in case.summary)
+    sources = dict.fromkeys(
+        map(workspace.source_of, workspace.several(QUESTIONED) + workspace.several(REFERENCES))
+    )
+    read = (note for source in sources if source and source.is_own for note in source.data.notes)
+    show.notes(note for note in (*case.notes, *read) if note != case.summary)
+
+
+def _numbers(case: Case) -> None:
+    with st.container(horizontal=True):
+        if case.error_rates:
+            help = "How many times as likely this is for a genuine signature as for a skilled forgery."
+            st.metric("Likelihood ratio", case.ratio_text, help=help)
+        st.metric("Score", number(case.score), help="Lower is more like the references.")
+    st.caption(show.literal(case.expectation))
 
 
 def bands(case: Case) -> None:

@@ -1,5 +1,7 @@
 """The Verify page's trial of a database."""
 
+from typing import Any
+
 import streamlit as st
 
 from cbdtw_core.analyses.verification import Trial, trial
@@ -13,7 +15,7 @@ from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.views.verification import DATABASE
 from cbdtw_core.ui.widgets import controls, show, take_away, work
 
-Protocol = dict[str, int | str]
+Protocol = dict[str, Any]
 _NUMBERS = {
     "references": (
         "References",

@@ -60,6 +60,11 @@ def test_a_copy_of_a_reference_is_called_a_copy():
         assert case.likelihood_ratio == 1 and "copy of U1S3" in case.notes[0]
 
 
+def test_a_table_without_a_pen_state_is_lifted_at_the_gaps_in_its_times():
+    case = cb.verify(replace(GENUINE, strokes=None), REFERENCES)
+    assert case.score == cb.verify(GENUINE, REFERENCES).score and "no pen state" in case.notes[-1]
+
+
 def test_devices_are_compared_on_what_they_share():
     bare = cb.Series(GENUINE.values[:, :2], ("x", "y"), time=GENUINE.time, strokes=GENUINE.strokes)
     case = cb.verify(bare, REFERENCES)
@@ -112,7 +117,7 @@ def test_bad_input_is_named(questioned, references, message):
 def test_a_scratch_is_judged_and_drawn(points):
     for strokes in ([0], [0, 2]):
         case = cb.verify(cb.Series(points, ("x", "y"), strokes=strokes), REFERENCES)
-        assert case.verdict != "genuine" and np.isfinite(case.score)
+        assert case.verdict != "genuine" and not case.copy_of and np.isfinite(case.score)
         checked(figures.replay_figure(case)), checked(figures.lifts_figure(case))
 
 
