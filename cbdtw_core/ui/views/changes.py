@@ -11,6 +11,7 @@ from cbdtw_core.ui.views import recordings
 from cbdtw_core.ui.widgets import controls, show, take_away, work
 
 _SENSITIVITIES = (0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)
+_MOST_LISTED = 100
 
 
 def sensitivity() -> float:
@@ -45,8 +46,21 @@ def answer(workspace: Workspace, result: Changes) -> None:
 
 
 def what_changed(result: Changes) -> None:
-    show.table(export.changes_table(result), "changes")
-    st.caption("A strength of 1 is the least evidence that counts as a change at a sensitivity of 1.")
+    """Unlike a data frame, a plain table wraps its sentences."""
+    strongest = sorted(result.changes, key=lambda change: -change.strength)[:_MOST_LISTED]
+    rows = [
+        {
+            "When": show.literal(result.series.when(change.sample)).replace(" ", "\u00a0"),
+            "Strength": f"{change.strength:.1f}",
+            "What changed": show.literal(change.text),
+        }
+        for change in sorted(strongest, key=lambda change: change.sample)
+    ]
+    with st.container(key="findings"):
+        st.table(rows, border="horizontal", hide_index=True, height=420 if len(rows) > 8 else "content")
+    some = f" These are the {_MOST_LISTED} strongest; the file has all." * (len(rows) < len(result.changes))
+    st.caption(f"A strength of 1 is the least evidence that counts as a change by default.{some}")
+    show.download("CSV", lambda: export.changes_csv(result), "changes.csv", type="tertiary")
 
 
 def stretches(result: Changes) -> None:

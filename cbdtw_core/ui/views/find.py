@@ -9,7 +9,6 @@ import streamlit as st
 from cbdtw_core.analyses.recordings import Match, Matches, find
 from cbdtw_core.base import limits
 from cbdtw_core.base.numbers import number
-from cbdtw_core.base.paths import STATIC
 from cbdtw_core.data.dataset import Dataset
 from cbdtw_core.data.series import Series
 from cbdtw_core.export import recordings as export
@@ -66,7 +65,7 @@ def question(
             stretch = _stretch(workspace, recording)
         else:
             examples = _examples(workspace)
-        everywhere = source.is_collection and st.toggle(
+        everywhere = len(source.data) > 1 and st.toggle(
             f"In all {len(source.data):,} series of its collection", **controls.view("everywhere", False)
         )
     return Question(recording, source.data if everywhere else recording, stretch, examples, channels, most)
@@ -124,7 +123,6 @@ def answer(workspace: Workspace, asked: Question, matches: Matches | None) -> No
 
 
 def thumbnails(matches: Matches) -> None:
-    st.html(STATIC / "find.css")
     with st.container(key="thumbnails"):
         for rank, match in enumerate(matches, 1):
             if st.button(_label(rank, match, len(matches.recordings) > 1), f"match_{rank}", width="stretch"):

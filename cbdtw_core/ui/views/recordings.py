@@ -41,12 +41,13 @@ def chart(
     st.plotly_chart(
         draw(places and lanes.window(places)),
         key="recording_chart",
-        config=config | {"doubleClick": "autosize"},
+        config=config | {"doubleClick": "autosize", "showTips": False},
     )
     more = f" {lanes.left_out:,} more channels are not drawn." * bool(lanes.left_out)
     zoom = "Hold Ctrl and scroll to zoom" if on_drag else "Drag to zoom, hold Shift to pan"
     st.caption(f"{caption}{more} {zoom}, and double-click to see everything.")
     with st.container(key="unseen_recording"):
+        st.html(STATIC / "recording.css")
         _follow(lanes, key, places, on_drag)
 
 

@@ -1,0 +1,142 @@
+import json
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import cbdtw_core as cb
+from cbdtw_core.analyses.recordings.scan import scan
+from cbdtw_core.data.samples import FOLDER
+from tests import naive_recordings as naive
+
+FLUSHES = json.loads((FOLDER / "plant-events.json").read_bytes())["flush"]
+
+
+@pytest.fixture(scope="module")
+def plant():
+    return cb.load_sample("plant")[0]
+
+
+def noise(n, d=2, seed=0):
+    return np.random.default_rng(seed).normal(size=(n, d))
+
+
+def shape(length):
+    turn = np.linspace(0, 2 * np.pi, length)
+    return 5 * np.column_stack([np.sin(turn), np.sin(2 * turn) * turn / 4])
+
+
+def spans(matches):
+    return [(match.start, match.stop) for match in matches]
+
+
+def test_the_scan_agrees_with_its_twin_across_tiles_and_barriers():
+    query, recording = noise(7).astype(np.float32), noise(2200, seed=1).astype(np.float32)
+    recording[[30, 2045]] = np.inf
+    (costs, starts), expected = scan(query, recording.T.copy()), naive.scan(query, recording)
+    assert_allclose(costs, expected[0], rtol=1e-5)
+    assert_array_equal(starts[np.isfinite(costs)], expected[1][np.isfinite(costs)])
+
+
+@pytest.mark.parametrize("settings", [{}, {"measure": "dtw"}, {"measure": "cbdtw"}, {"smoothing": "moving-average"}])
+@pytest.mark.parametrize("span", [(0, 3), (501, 1234), (19_500, 19_620)])
+def test_a_verbatim_excerpt_comes_first(plant, span, settings):
+    best = cb.find(plant[slice(*span)], plant, **settings)[0]
+    assert (best.series, best.start, best.stop, best.distance, best.closer_than_chance) == (plant, *span, 0, True)
+
+
+def test_every_flush_is_found_before_anything_else(plant):
+    matches = cb.find(plant[slice(*FLUSHES[1])], plant, k=12)
+    assert_allclose(sorted(spans(matches[:9])), FLUSHES, atol=15)
+    assert [match.closer_than_chance for match in matches] == [True] * 9 + [False] * 3
+    assert sorted(distances := [match.distance for match in matches]) == distances
+    second = matches[1]
+    assert (second.start_time, second.stop_time) == tuple(plant.times_at([second.start, second.stop - 1]))
+    assert second.alignment.distance == cb.align(matches.query, second.excerpt, matches.settings).distance
+    assert matches.to_frame().start.tolist() == [match.start for match in matches]
+    assert [len(each) for each in matches.stretches()] == [stop - start for start, stop in spans(matches)]
+
+
+@pytest.mark.parametrize("length", [60, 400])
+def test_matches_keep_from_half_to_twice_the_pace_and_never_overlap(length):
+    recording, planted = noise(40 * length) / 2, []
+    for k, pace in enumerate((0.55, 1, 1.9)):
+        planted.append(((5 + 10 * k) * length, (5 + 10 * k) * length + round(pace * length)))
+        recording[slice(*planted[-1])] += shape(round(pace * length))
+    matches = cb.find(shape(length), recording, k=15)
+    assert_allclose(sorted(spans(matches[:3])), planted, atol=length / 8)
+    bounds = np.array(sorted(spans(matches)))
+    assert len(bounds) == 15
+    assert (np.diff(bounds.ravel()) >= 0).all()
+    assert length / 2 <= np.diff(bounds).min() <= np.diff(bounds).max() <= 2 * length
+
+
+def test_noise_is_seldom_closer_than_chance():
+    best = [cb.find(noise(40, seed=seed + 99), noise(2000, seed=seed), k=1)[0] for seed in range(12)]
+    assert sum(match.closer_than_chance for match in best) <= 2
+
+
+def test_no_match_spans_a_break():
+    values = noise(600) / 2
+    values[270:330] = shape(60)
+    recording = cb.Series(values, time=np.arange(600) + 1000 * (np.arange(600) >= 300))
+    assert not any(start < 300 < stop for start, stop in spans(cb.find(shape(60), recording, k=8)))
+    scraps = cb.Series(values, breaks=np.arange(20, 600, 20))
+    assert (len(matches := cb.find(shape(60), scraps)), matches.notes[-1][:6]) == (0, "Only 0")
+
+
+def test_bounds_count_the_samples_as_given_when_time_is_uneven():
+    time = np.append(np.arange(0, 600, 0.5), np.arange(600, 1500, 1.5))
+    values, during = noise(len(time)) / 4, np.flatnonzero((time >= 900) & (time < 990))
+    values[during] += shape(len(during))
+    (match,) = cb.find(cb.Series(shape(90), time=np.arange(90.0)), cb.Series(values, time=time), k=1)
+    assert_allclose([match.start, match.stop], [during[0], during[-1] + 1], atol=4)
+
+
+def test_a_collection_is_searched_by_several_examples_on_chosen_channels(plant):
+    halves = [replace(plant[:10_000], name="first"), replace(plant[10_000:], name="second")]
+    matches = cb.find([plant[slice(*span)] for span in FLUSHES[:3]], halves, k=9, channels=["flow", "pressure"])
+    starts = sorted(match.start + 10_000 * (match.series is halves[1]) for match in matches)
+    assert_allclose(starts, np.transpose(FLUSHES)[0], atol=15)
+    assert matches.query.channels == ("flow", "pressure")
+    assert "The query is the typical series of 3 examples." in matches.notes
+
+
+def test_channels_are_matched_by_name(plant):
+    query = cb.Series(np.c_[plant.select(["current", "flow"])[700:800], noise(100, 1)], ("current", "flow", "own"))
+    matches = cb.find(query, plant)
+    assert spans(matches)[0] == (700, 800)
+    assert "Compared on the channels that both have: flow, current." in matches.notes
+
+
+def test_still_series_give_finite_answers():
+    assert spans(cb.find(np.ones(10), np.ones(100), k=2)) == [(0, 10), (10, 20)]
+    assert np.isfinite([match.distance for match in cb.find(np.zeros((30, 2)), noise(400))]).all()
+
+
+def test_memory_is_linear_in_the_length():
+    recording = cb.Series(noise(100_000))
+    query = recording.values[5000:7000] + 0.01
+    cb.find(query[:50], recording[:500])
+    tracemalloc.start()
+    cb.find(query, recording)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30 * recording.values.nbytes
+
+
+@pytest.mark.parametrize(
+    ("query", "options", "message"),
+    [
+        (noise(201), {}, "longer than the recording"),
+        (cb.Series(noise(20), ("u", "v")), {}, "no channel in common"),
+        (noise(20, 3), {}, "not known which are in common"),
+        (noise(20), {"channels": ["z"]}, "no channel called z"),
+        (noise(20), {"k": 0}, "whole number of matches"),
+    ],
+)
+def test_bad_input_is_named(query, options, message):
+    with pytest.raises(cb.InputError, match=message):
+        cb.find(query, cb.Series(noise(200), ("x", "y")), **options)

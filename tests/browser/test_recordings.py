@@ -1,0 +1,70 @@
+"""The Changes and Find pages."""
+
+import csv
+
+import numpy as np
+from playwright.sync_api import expect
+
+import cbdtw_core as cb
+from tests.browser.driver import upload
+
+CHART = "recording_chart"
+
+
+def drag(app, start, stop):
+    """Across the chart, between two places on its axis."""
+    plot = app.plot(CHART)
+    plot.scroll_into_view_if_needed()
+    left, right, top = plot.evaluate(
+        """(plot, places) => {
+            const {xaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
+            return [...places.map(place => box.left + xaxis._offset + xaxis.d2p(place)), box.top + 120];
+        }""",
+        [start, stop],
+    )
+    app.page.mouse.move(left, top)
+    app.page.mouse.down()
+    app.page.mouse.move(right, top, steps=3)
+    app.page.mouse.up()
+    app.settle()
+
+
+def test_changes_are_told_gain_detail_on_zoom_and_are_kept(visit):
+    app, found = visit("changes"), cb.changes(cb.load_sample("plant")[0])
+    expect(app.page.get_by_text(found.summary)).to_be_visible()
+    assert len(app.traces(CHART, "changes")[0]["x"]) == len(found.changes)
+    rows = csv.DictReader(app.download("CSV").read_text("utf-8-sig").splitlines())
+    assert [int(row["Sample"]) for row in rows] == found.bounds[1:-1].tolist()
+
+    drag(app, "2026-03-07 06:00", "2026-03-07 18:00")
+    minutes = "plot => plot.data.find(trace => trace.meta == 'lane').x.filter(x => x?.startsWith('2026-03-07T12'))"
+    app.page.wait_for_function(f"plot => ({minutes})(plot).length == 60", arg=app.plot(CHART).element_handle())
+    app.press("Keep the stretches")
+    assert "Stretches of plant is on the Data page's shelf" in app.text
+    assert app.plot(CHART).evaluate("plot => plot.layout.xaxis.range[0]").startswith("2026-03-07")
+
+    app.upload("Upload a recording", upload("calm.csv", np.random.default_rng(0).normal(size=(500, 2))))
+    expect(app.page.get_by_text("No change in level")).to_be_visible()
+
+
+def test_a_dragged_stretch_is_sought_and_a_match_opens_on_alignment(visit):
+    app = visit("find")
+    expect(app.page.get_by_text("9 of the 12 best are closer than chance")).to_be_visible()
+    drag(app, "2026-03-04 05:00", "2026-03-04 09:00")
+    expect(app.page.locator(".st-key-match_1")).to_contain_text("2026-03-04 0")
+    app.reload()
+    expect(app.page.locator(".st-key-match_1")).to_contain_text("2026-03-04 0")
+    # The valve is throttled once more.
+    expect(app.page.locator(".st-key-match_2")).to_contain_text("2026-03-12 0")
+
+    app.press("Take it away")
+    exec(app.page.get_by_test_id("stCode").inner_text(), variables := {})
+    assert variables["result"][0].start < 3300 < variables["result"][0].stop
+    assert "Matches of plant" in app.download("Report").read_text("utf-8")
+
+    app.page.get_by_role("tab", name="Matches").click()
+    app.page.locator(".st-key-match_2 button").first.click()
+    expect(app.page.locator("h1")).to_have_text("Alignment")
+    app.settle()
+    assert app.chosen("Series B").startswith("plant from 2026-03-12")
+    assert app.errors == []
