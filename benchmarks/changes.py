@@ -56,7 +56,7 @@ def labelled() -> Iterator[tuple[str, bool, int, list[Case]]]:
     yield "Tennessee Eastman 1, 5, 13, 17", True, 30, plant("01", "05", "13", "17")
     yield "watch, even series", True, 30, end_to_end(watch[::2])
     yield "SKAB, odd runs", False, 30, pumps(range(1, 16, 2))
-    yield "Tennessee Eastman 4, 18", False, 30, plant("04", "18")
+    yield "Tennessee Eastman 4, 18", True, 30, plant("04", "18")
     yield "watch, odd series", False, 30, end_to_end(watch[1::2])
     yield "BasicMotions", False, 10, end_to_end(list(data("BasicMotions")))
     yield "mocap6", False, 10, [(series.values, truth[:-1]) for series, truth in mocap()]
@@ -123,14 +123,17 @@ def false_alarms() -> Rows:
         series = [make(*shape) for shape in shapes]
         methods = {"`changes`": ours, "ruptures `linear`, BIC": partial(kernel_cpd, "linear", 2)}
         yield {"Share with any cut": name} | {
-            title: f"{np.mean([len(method(each)) > 0 for each in series]):.0%}" for title, method in methods.items()
+            title: f"{np.mean([len(method(each)) > 0 for each in series]):.0%}"
+            for title, method in methods.items()
         }
 
 
 def rows() -> Rows:
     for name, is_tuned, margin, cases in labelled():
         best = {
-            f"ruptures `{kernel}`": max(f1(partial(kernel_cpd, kernel, each), margin, cases) for each in PENALTIES)
+            f"ruptures `{kernel}`": max(
+                f1(partial(kernel_cpd, kernel, each), margin, cases) for each in PENALTIES
+            )
             for kernel in ("linear", "rbf")
         }
         first = {"F1": name, "Tuned on": "yes" if is_tuned else "no", "Margin": margin}

@@ -55,7 +55,10 @@ def end_to_end(members: Sequence[tuple[Floats, str]]) -> list[Case]:
     queries, rest = pool[:QUERIES], pool[QUERIES : QUERIES + EXAMPLES]
     laid = [resample(values, round(len(values) * rng.uniform(0.7, 1.4))) for values, _ in rest]
     recording, bounds = np.vstack(laid), np.cumsum([0, *map(len, laid)])
-    spans = [[(bounds[k], bounds[k + 1]) for k, each in enumerate(rest) if each[1] == label] for _, label in queries]
+    spans = [
+        [(bounds[k], bounds[k + 1]) for k, each in enumerate(rest) if each[1] == label]
+        for _, label in queries
+    ]
     return [(values, recording, truth) for (values, _), truth in zip(queries, spans, strict=True) if truth]
 
 
@@ -83,7 +86,11 @@ def sets() -> Iterator[tuple[str, bool, list[Case]]]:
         values, labels = load_classification(name)
         yield name, False, end_to_end([(each.T, label) for each, label in zip(values, labels, strict=True)])
     yield "SKAB's closures", False, (cases := closures())
-    yield "SKAB's closures, by flow", False, [(query[:, 7:], rest[:, 7:], truth) for query, rest, truth in cases]
+    yield (
+        "SKAB's closures, by flow",
+        False,
+        [(query[:, 7:], rest[:, 7:], truth) for query, rest, truth in cases],
+    )
 
 
 def recall(method: Method, cases: Sequence[Case]) -> float:

@@ -22,7 +22,12 @@ def rows() -> Rows:
         values = rng.normal(size=(n, d)) + rng.normal(size=(5, d)).repeat(n // 5, axis=0)
         # The rbf kernel holds an n × n matrix, and the linear one takes time in proportion to n².
         peers = {"linear": n <= 50_000, "rbf": n <= 10_000}
-        yield {"Four changes": f"{n:,} × {d}", "`changes`": duration(timed(partial(changes.ours, values))[0])} | {
-            f"`KernelCPD`, {kernel}": duration(timed(partial(changes.kernel_cpd, kernel, 3, values))[0]) if fits else "–"
+        yield {
+            "Four changes": f"{n:,} × {d}",
+            "`changes`": duration(timed(partial(changes.ours, values))[0]),
+        } | {
+            f"`KernelCPD`, {kernel}": duration(timed(partial(changes.kernel_cpd, kernel, 3, values))[0])
+            if fits
+            else "–"
             for kernel, fits in peers.items()
         }

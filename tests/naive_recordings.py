@@ -36,7 +36,8 @@ def evidence(trait, count, k, chance):
     slope = np.sign(step) * (offsets @ residuals) / (offsets @ offsets)
     sure = max(slope - tuning.SURE * np.sqrt(variance / (offsets @ offsets)), 0)
     beyond = max(abs(step) - sure * (places[1].mean() - places[0].mean()), 0)
-    student = beyond**2 / (variance * (1 / len(left) + 1 / len(right))) * (1 - memory) / (1 + memory)
+    independent = max((1 - memory) / (1 + memory), tuning.INDEPENDENT / kept)
+    student = beyond**2 / (variance * (1 / len(left) + 1 / len(right))) * independent
     return max((kept - 1) * np.log1p(student / (kept - 1)) - chance, 0)
 
 

@@ -37,8 +37,12 @@ def test_changes_are_told_gain_detail_on_zoom_and_are_kept(visit):
     assert [int(row["Sample"]) for row in rows] == found.bounds[1:-1].tolist()
 
     drag(app, "2026-03-07 06:00", "2026-03-07 18:00")
-    minutes = "plot => plot.data.find(trace => trace.meta == 'lane').x.filter(x => x?.startsWith('2026-03-07T12'))"
-    app.page.wait_for_function(f"plot => ({minutes})(plot).length == 60", arg=app.plot(CHART).element_handle())
+    minutes = (
+        "plot => plot.data.find(trace => trace.meta == 'lane').x.filter(x => x?.startsWith('2026-03-07T12'))"
+    )
+    app.page.wait_for_function(
+        f"plot => ({minutes})(plot).length == 60", arg=app.plot(CHART).element_handle()
+    )
     app.press("Keep the stretches")
     assert "Stretches of plant is on the Data page's shelf" in app.text
     assert app.plot(CHART).evaluate("plot => plot.layout.xaxis.range[0]").startswith("2026-03-07")

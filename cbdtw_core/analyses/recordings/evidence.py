@@ -9,7 +9,7 @@ from math import log, sqrt
 
 import numpy as np
 
-from cbdtw_core.analyses.recordings.tuning import BATCHES, FEWEST_BATCHES, MOST_BATCHES, SLIGHT, SURE
+from cbdtw_core.analyses.recordings import tuning
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.compute.jit import kernel
 
@@ -42,7 +42,7 @@ def evidence(
             squares[k + 1, f] = squares[k, f] + means[k, f] ** 2
             steps[k + 1, f] = steps[k, f] + (means[k, f] - means[before, f]) ** 2
             moments[k + 1, f] = moments[k, f] + k * means[k, f]
-    floor = SLIGHT * kept * (1 + 2 / size)
+    floor = tuning.SLIGHT * kept * (1 + 2 / size)
     out, student = np.zeros((last - first + 1, len(finest))), np.empty(width)
     for k in range(first, last + 1):
         i, j, rest = k - 1, k + 1, count - k - 1
@@ -53,11 +53,11 @@ def evidence(
             scatter += _STILL
             # Von Neumann's ratio, rough / scatter, is 1 less the autocorrelation.
             rough = min((steps[i, f] + steps[count, f] - steps[j + 1, f]) / 2 + _STILL, scatter)
-            independent = kept * rough / (2 * scatter - rough)
+            independent = max(kept * rough / (2 * scatter - rough), tuning.INDEPENDENT)
             # What a sure slope within the sides accounts for is no step.
             tilt = moments[i, f] + moments[count, f] - moments[j, f]
             tilt -= (left * i * (i - 1) + right * rest * (j + count - 1)) / 2
-            doubt = SURE * sqrt((scatter + floor) * (leverage / kept))
+            doubt = tuning.SURE * sqrt((scatter + floor) * (leverage / kept))
             slope = max((tilt if right > left else -tilt) * leverage - doubt, 0.0)
             step = max(abs(right - left) - slope * apart, 0.0)
             student[f] = independent * step**2 * (i * rest / kept) / (scatter + floor)
@@ -80,10 +80,12 @@ def total(amounts: Floats, weights: Floats) -> float:
 @kernel
 def between(sums: Floats, finest: Floats, chance: float, start: int, cut: int, stop: int) -> Floats:
     """Each trait's evidence for a step at `cut`, in the longest batches that the shorter side allows."""
-    size = max(min((stop - start) / BATCHES, min(cut - start, stop - cut) / FEWEST_BATCHES), 1.0)
-    left = min(int((cut - start) / size + 1e-9), MOST_BATCHES)
-    right = min(int((stop - cut) / size + 1e-9), MOST_BATCHES)
-    if min(left, right) < FEWEST_BATCHES:
+    size = max(
+        min((stop - start) / tuning.BATCHES, min(cut - start, stop - cut) / tuning.FEWEST_BATCHES), 1.0
+    )
+    left = min(int((cut - start) / size + 1e-9), tuning.MOST_BATCHES)
+    right = min(int((stop - cut) / size + 1e-9), tuning.MOST_BATCHES)
+    if min(left, right) < tuning.FEWEST_BATCHES:
         return np.zeros(len(finest))
     low, high = cut - int(left * size + 0.5), cut + int(right * size + 0.5)
     return evidence(sums, finest, chance, low, high, left + right, left, left)[0]
@@ -115,7 +117,7 @@ def propose(
     cuts, totals = np.zeros(len(spans), np.int64), np.zeros(len(spans))
     for s in range(len(spans)):
         start, stop = spans[s, 0], spans[s, 1]
-        count, side = min(BATCHES, stop - start), FEWEST_BATCHES - 1
+        count, side = min(tuning.BATCHES, stop - start), tuning.FEWEST_BATCHES - 1
         amounts = evidence(sums, finest, chance, start, stop, count, side, count - side)
         each = np.empty(len(amounts))
         for k in range(len(amounts)):

@@ -2,6 +2,7 @@
 
 from bisect import bisect, insort
 from functools import cache
+from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
@@ -38,17 +39,18 @@ class Search:
 
     def __call__(self, sensitivity: float, progress: Progress) -> list[Step]:
         bar = self._needed / sensitivity
-        bounds = self._pruned(self._proposed(bar, progress), bar)
+        proposed = self._proposed(bar, progress)
+        bounds = self._pruned(self._revived(self._pruned(proposed, bar), proposed, bar), bar)
         for k in range(1, len(bounds) - 1):
             bounds[k] = self._placed(*bounds[k - 1 : k + 2])
         bounds = self._pruned(bounds, bar)
-        clear = [total for total in self._totals(bounds) if total >= self._needed]
-        needed = np.clip(tuning.BESIDE_OTHERS * np.median(clear or 0), self._needed, 2 * self._needed)
-        bounds = self._pruned(bounds, needed / sensitivity)
+        weighed = [self._weighed(*three) for three in zip(bounds, bounds[1:], bounds[2:], strict=False)]
+        usual = np.median([total for total, _ in weighed if total >= self._needed] or 0)
+        bar = min(tuning.BESIDE_OTHERS * usual, 2 * self._needed) / sensitivity
         return [
             Step(self._sample(cut, amounts), total / self._needed, amounts)
-            for start, cut, stop in zip(bounds, bounds[1:], bounds[2:], strict=False)
-            for total, amounts in [self._weighed(start, cut, stop)]
+            for cut, (total, amounts) in zip(bounds[1:], weighed, strict=False)
+            if total >= bar
         ]
 
     def _proposed(self, needed: float, progress: Progress) -> list[int]:
@@ -83,6 +85,16 @@ class Search:
             first = max(k - 1, 0)
             totals[first : k + 2] = self._totals(bounds[first : k + 3])
         return bounds
+
+    def _revived(self, bounds: list[int], proposed: list[int], needed: float) -> list[int]:
+        """A cut may have fallen only for neighbours that fell after it. Each stretch takes back its best."""
+        revived = list(bounds)
+        for start, stop in pairwise(bounds):
+            inside = proposed[bisect(proposed, start) : bisect(proposed, stop - 1)]
+            total, cut = max(((self._weighed(start, cut, stop)[0], cut) for cut in inside), default=(0, 0))
+            if total >= needed:
+                insort(revived, cut)
+        return revived
 
     def _totals(self, bounds: list[int]) -> list[float]:
         return [self._weighed(*three)[0] for three in zip(bounds, bounds[1:], bounds[2:], strict=False)]

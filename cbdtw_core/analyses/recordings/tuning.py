@@ -19,6 +19,8 @@ SHORTEST_SPAN = 62
 """The fewest blocks over which a step is sought."""
 SLIGHT = 0.01
 """This share of a trait's variance is added to every batch's, so that a step too slight to see is not one."""
+INDEPENDENT = 6.0
+"""So many batches always count, so that a step far beyond all wandering is one, however slow that is."""
 SURE = 2.0
 """A slope counts as drift in so far as it exceeds so many standard errors."""
 NEEDED, NEEDED_PER_LOG = 23.0, 2.0

@@ -57,8 +57,12 @@ def episode(kind):
     elif kind == "correlation":
         values[during, 2] = 0.9 * values[during, 1] + 0.44 * values[during, 2]
     else:
-        values[:, 2] = values[:, 2] / 4 + np.sin(np.cumsum(np.repeat([1 / 24, 1 / 12, 1 / 24], 400)) * 2 * np.pi)
-    return cb.Series(values, NAMES, time=np.datetime64("2026-03-02") + np.arange(1200) * np.timedelta64(1, "m"))
+        values[:, 2] = values[:, 2] / 4 + np.sin(
+            np.cumsum(np.repeat([1 / 24, 1 / 12, 1 / 24], 400)) * 2 * np.pi
+        )
+    return cb.Series(
+        values, NAMES, time=np.datetime64("2026-03-02") + np.arange(1200) * np.timedelta64(1, "m")
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,7 +70,11 @@ def episode(kind):
     [
         ("level", "flow fell from 31.9 to 27.9", "flow rose from 27.9 to 32"),
         ("spread", "current varies more", "current varies less"),
-        ("correlation", "current and pressure now move together", "current and pressure no longer move together"),
+        (
+            "correlation",
+            "current and pressure now move together",
+            "current and pressure no longer move together",
+        ),
         ("rhythm", "pressure cycles faster (every 12 min", "pressure cycles slower"),
     ],
 )
@@ -116,6 +124,11 @@ def test_a_step_without_noise_is_exact():
     assert cb.changes(np.repeat([0.0, 1, 5], [130, 70, 300])).bounds.tolist() == [0, 130, 200, 500]
 
 
+def test_a_great_step_is_not_hidden_by_slight_ones_beside_it():
+    values = noise(2400, 1) + np.repeat([0, 0.4, 0.4, 1.2, 1.2, 12], 400)[:, None]
+    assert 2000 in cb.changes(values, sensitivity=0.7).bounds
+
+
 def test_a_long_recording_is_cut_at_the_very_sample():
     values = noise(200_000, 1)
     values[70_001:70_503] += 8
@@ -136,7 +149,7 @@ def test_the_plant_has_its_regimes_and_those_alike_are_of_one_kind():
 
 
 def test_sensitivity_gives_more_or_fewer_and_channels_narrow_the_watch():
-    values = noise(2400) + np.repeat([0, 0.4, 0.4, 1.6, 1.6, 9], 400)[:, None] * [1, 0, 0]
+    values = noise(2400) + np.repeat([0, 0.3, 0.3, 1.3, 1.3, 7], 400)[:, None] * [1, 0, 0]
     counts = [len(cb.changes(values, sensitivity=each)) for each in (0.25, 1, 4)]
     assert counts[0] < counts[1] < counts[2]
     narrowed = cb.changes(values, channels=["channel 2", "channel 3"], segments=4)

@@ -40,11 +40,18 @@ def test_the_scan_agrees_with_its_twin_across_tiles_and_barriers():
     assert_array_equal(starts[np.isfinite(costs)], expected[1][np.isfinite(costs)])
 
 
-@pytest.mark.parametrize("settings", [{}, {"measure": "dtw"}, {"measure": "cbdtw"}, {"smoothing": "moving-average"}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"measure": "dtw"}, {"measure": "cbdtw"}, {"smoothing": "moving-average"}]
+)
 @pytest.mark.parametrize("span", [(0, 3), (501, 1234), (19_500, 19_620)])
 def test_a_verbatim_excerpt_comes_first(plant, span, settings):
     best = cb.find(plant[slice(*span)], plant, **settings)[0]
-    assert (best.series, best.start, best.stop, best.distance, best.closer_than_chance) == (plant, *span, 0, True)
+    assert (best.series, best.start, best.stop, best.distance, best.closer_than_chance) == (
+        plant,
+        *span,
+        0,
+        True,
+    )
 
 
 def test_every_flush_is_found_before_anything_else(plant):
@@ -97,7 +104,9 @@ def test_bounds_count_the_samples_as_given_when_time_is_uneven():
 
 def test_a_collection_is_searched_by_several_examples_on_chosen_channels(plant):
     halves = [replace(plant[:10_000], name="first"), replace(plant[10_000:], name="second")]
-    matches = cb.find([plant[slice(*span)] for span in FLUSHES[:3]], halves, k=9, channels=["flow", "pressure"])
+    matches = cb.find(
+        [plant[slice(*span)] for span in FLUSHES[:3]], halves, k=9, channels=["flow", "pressure"]
+    )
     starts = sorted(match.start + 10_000 * (match.series is halves[1]) for match in matches)
     assert_allclose(starts, np.transpose(FLUSHES)[0], atol=15)
     assert matches.query.channels == ("flow", "pressure")
@@ -105,7 +114,9 @@ def test_a_collection_is_searched_by_several_examples_on_chosen_channels(plant):
 
 
 def test_channels_are_matched_by_name(plant):
-    query = cb.Series(np.c_[plant.select(["current", "flow"])[700:800], noise(100, 1)], ("current", "flow", "own"))
+    query = cb.Series(
+        np.c_[plant.select(["current", "flow"])[700:800], noise(100, 1)], ("current", "flow", "own")
+    )
     matches = cb.find(query, plant)
     assert spans(matches)[0] == (700, 800)
     assert "Compared on the channels that both have: flow, current." in matches.notes

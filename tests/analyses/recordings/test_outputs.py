@@ -23,7 +23,9 @@ def test_figures_mark_the_changes_and_the_matches_on_clock_time(plant):
     (marks,) = checked(cb.plot(found)).select_traces({"meta": "changes"})
     assert np.abs(marks.x - found.times[1:-1]).max() <= np.timedelta64(1, "m")
     (ranks,) = checked(cb.plot(matches)).select_traces({"meta": "ranks"})
-    assert [match.start_time < x < match.stop_time for match, x in zip(matches, ranks.x, strict=True)] == [True] * 5
+    assert [match.start_time < x < match.stop_time for match, x in zip(matches, ranks.x, strict=True)] == [
+        True
+    ] * 5
     assert checked(cb.plot(matches[0])).layout.xaxis.range[0].startswith("2026-03-03T20:12")
     assert len(checked(cb.plot(cb.changes(np.ones(50)))).data) == 1
 
@@ -41,7 +43,10 @@ def test_a_long_recording_is_thinned_but_where_it_is_in_view():
 
 def test_reports_keep_names_as_text(plant):
     series = replace(plant[2000:4500], name="<i>pump</i>", channels=("<u>flow", *plant.channels[1:]))
-    for report in export.changes_report(cb.changes(series)), export.matches_report(cb.find(series[722:792], series)):
+    for report in (
+        export.changes_report(cb.changes(series)),
+        export.matches_report(cb.find(series[722:792], series)),
+    ):
         body = report[report.index("<h1>") :]
         assert "&lt;i&gt;pump" in body
         assert [tag for tag in ("<i>pump", "<u>flow", "\\u003cu\\u003eflow") if tag in body] == []
@@ -63,7 +68,9 @@ def test_the_commands_give_what_the_library_does(plant, capsys, tmp_path, monkey
     plant[2722:2792].to_frame().to_csv("flush.csv")
     assert "plant[2722:2792]  2026-03-03 21:22 to 2026-03-03 22:31" in run("find flush.csv plant")
     facts = json.loads(run("find plant plant --start 2722 --stop 2792 -k 3 --json"))
-    assert [each["start"] for each in facts["matches"]] == [each.start for each in cb.find(plant[2722:2792], plant, 3)]
+    assert [each["start"] for each in facts["matches"]] == [
+        each.start for each in cb.find(plant[2722:2792], plant, 3)
+    ]
     plant[:1000].to_frame().to_csv("calm.csv")
     assert run("changes calm.csv -o none.csv").startswith("No change")
     assert Path("none.csv").read_text("utf-8").startswith("Sample,Time,Strength")
