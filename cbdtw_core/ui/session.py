@@ -86,6 +86,7 @@ def _visitors() -> Visitors:
             runtime.close_session(session)
             # Its own `clear` would keep the widgets' callbacks.
             SessionState.__init__(info.session.session_state)
+            info.session._fragment_storage.clear()
 
     loop = runtime._get_async_objs().eventloop
     visitors = Visitors(runtime.is_active_session, lambda session: loop.call_soon_threadsafe(close, session))

@@ -78,12 +78,13 @@ class App:
         self.settle()
 
     def settle(self):
-        """Wait until the script has stayed finished for a moment."""
+        """Wait until the script and any long work have stayed finished for a moment."""
         self.page.evaluate("window.busyAt = performance.now()")
         self.page.wait_for_function(
             """() => {
                 const running = document.querySelector("[data-testid=stApp]").dataset.testScriptState != "notRunning";
-                if (running || document.querySelector("[data-testid=stSkeleton]")) window.busyAt = performance.now();
+                const waiting = document.querySelector("[data-testid=stSkeleton], [data-testid=stProgress]");
+                if (running || waiting) window.busyAt = performance.now();
                 return performance.now() - window.busyAt > 400;
             }""",
             timeout=90_000,
@@ -100,10 +101,11 @@ class App:
 
     def go(self, title):
         header = self.page.get_by_test_id("stHeader")
-        if not header.get_by_role("link", name=title).count():
-            header.get_by_text("Answers" if title in ANSWERS else "Learn", exact=True).first.click()
-            header = self.page.get_by_test_id("stTopNavPopover")
-        header.get_by_role("link", name=title).click()
+        link = header.get_by_role("link", name=title)
+        if not link.count():
+            header.get_by_text("Answers" if title in ANSWERS else "Learn", exact=True).filter(visible=True).first.click()
+            link = self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title)
+        link.click()
         expect(self.page.locator("h1")).to_have_text(title)
         self.settle()
 

@@ -185,6 +185,18 @@ def test_the_address_holds_each_step_and_back_undoes_one(visit):
     assert app.chosen("Series B") == process[5].name and entries() == first + 4
 
 
+def test_the_ink_keeps_its_size_after_fullscreen(visit):
+    app = visit("data")
+    ink, scale = app.plot("ink_chart"), "plot => plot._fullLayout.xaxis._m"
+    before = ink.evaluate(scale)
+    ink.hover()
+    ink.locator("[data-title=Fullscreen]").click()
+    app.settle()
+    app.page.keyboard.press("Escape")
+    app.settle()
+    assert ink.evaluate(scale) == pytest.approx(before, rel=0.01)
+
+
 def test_on_a_phone_the_menu_closes_and_nothing_overflows(visit):
     app = visit("", viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
     app.page.get_by_test_id("stExpandSidebarButton").tap()

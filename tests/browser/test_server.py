@@ -167,6 +167,7 @@ def test_long_work_shows_progress_and_stops_on_cancel_on_leaving_and_on_ctrl_c(v
     for _ in range(5):
         app.page.wait_for_timeout(200)
         assert clock(app) >= 3
+    expect(cancel).to_have_count(1)
     cancel.click()
     assert load(server, after=2) < 0.1
     app.page.get_by_role("button", name="Start").filter(visible=True).click()

@@ -137,6 +137,12 @@ def test_settings_that_other_data_cannot_take_wait(workspace):
     assert workspace.settings == before
 
 
+def test_a_setting_for_one_measure_does_not_trouble_another(workspace):
+    workspace.change(measure="dtw", open_ends=True, cost="q")
+    assert workspace.pair_settings() == cb.Settings(measure="dtw", open_ends=True)
+    assert workspace.pair_settings(measure="cbdtw") == cb.Settings(measure="cbdtw", cost="q")
+
+
 def test_views_last_as_long_as_they_make_sense(workspace):
     def seen():
         return (

@@ -11,7 +11,7 @@ from cbdtw_core.data.dataset import Dataset
 from cbdtw_core.data.series import Series
 from cbdtw_core.export.code import Origin
 from cbdtw_core.pipeline.fit import Fit
-from cbdtw_core.pipeline.measures import in_effect
+from cbdtw_core.pipeline.measures import MEASURES, for_quantity, in_effect
 from cbdtw_core.ui.state.jobs import Jobs
 from cbdtw_core.ui.state.picking import Picking
 from cbdtw_core.ui.state.picks import COLLECTION, PAIR, A, B, Choices, Pick, Texts, as_texts, from_texts
@@ -255,7 +255,7 @@ class Workspace:
 
     def settings_for(self, **changes: Any) -> Settings:
         """The settings to compute with: with these changes, and without those that the measure has no use for."""
-        return in_effect(self.settings.but(**changes))
+        return _usable(self.settings.but(**changes))
 
     def change(self, **changes: Any) -> None:
         checked = vars(self.settings.but(**changes))
@@ -331,7 +331,7 @@ class Workspace:
 
     def pair_settings(self, **changes: Any) -> Settings:
         settings = self.picking.settings(PAIR).but(**changes)
-        return in_effect(settings if self.pair_collection else settings.but(learn=False))
+        return _usable(settings if self.pair_collection else settings.but(learn=False))
 
     def fit_of(self, stored: tuple[Series, ...], settings: Settings, progress: Progress = quietly) -> Fit:
         return self.remember(
@@ -380,3 +380,9 @@ class Workspace:
     def _weigh(self, result: object) -> int:
         sources = (*self.shelf, *LOADED.copy().values())
         return bytes_in(result, frozenset[int]().union(*(source.ids for source in sources)))
+
+
+def _usable(settings: Settings) -> Settings:
+    """Without what the workspace only remembers for another measure."""
+    is_samplewise = MEASURES[for_quantity(settings).measure].items == "samples"
+    return in_effect(settings.but(open_ends=settings.open_ends and is_samplewise))

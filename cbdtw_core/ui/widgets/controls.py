@@ -137,6 +137,8 @@ def more(workspace: Workspace, measures: Sequence[Settings], besides: Iterable[s
     used = {name for name in FIELDS if any(MEASURES[each.measure].uses(name) for each in measures)} - set(
         besides
     )
+    if not any(MEASURES[each.measure].items == "samples" for each in measures):
+        used.discard("open_ends")
     groups = [names for group in _FOLDED if (names := [name for name in group if name in used])]
     with popover:
         for column, names in zip(st.columns(len(groups) or 1), groups, strict=False):

@@ -73,10 +73,18 @@ def chart(
             if on_click:
                 on_click(point)
 
+    _hold_ranges(figure)
     st.plotly_chart(
         figure, key=key, config=_PLOTLY, on_select=clicked if on_click else "ignore", selection_mode="points"
     )
     st.caption(caption)
+
+
+def _hold_ranges(figure: Figure) -> None:
+    """To keep x and y to one scale, plotly would widen a range on every resize, and never narrow it again."""
+    for axis in figure.select_yaxes():
+        if axis.scaleanchor and axis.range and not axis.constrain:
+            axis.constrain = figure.layout[axis.scaleanchor.replace("x", "xaxis")].constrain = "domain"
 
 
 def table(rows: Table, name: str) -> None:

@@ -46,6 +46,7 @@ def several(workspace: Workspace, pick: Pick) -> tuple[Series, ...]:
         st.multiselect(
             pick.label,
             list(options),
+            wrap=True,
             help=f"{pick.help} Type to search, or upload files with the button beside it.".strip(),
             **bound(
                 f"pick_{pick.name}", current, lambda new: workspace.use(pick, *map(options.__getitem__, new))
@@ -142,6 +143,11 @@ def _release(files: list[UploadedFile]) -> None:
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
+def _is_table(source: Source) -> bool:
+    """Whether its members are parts of one file, whose names, such as 1, 2 and 3, say little alone."""
+    return source.is_collection and len(source.files) == 1
+
+
 def _offered(workspace: Workspace, pick: Pick) -> dict[str, Ref]:
     """The visitor's own series, newest first, then those of the samples in use: each under a name of its own."""
     picking = workspace.picking
@@ -154,14 +160,10 @@ def _offered(workspace: Workspace, pick: Pick) -> dict[str, Ref]:
     options: dict[str, Ref] = {}
     for source in sorted(map(picking.source, ids), key=lambda each: not each.is_own):
         for name, member in source.members.items():
-            if source.is_own:
-                shown = (
-                    f"{title(member, name)} (yours, in {source.name})"
-                    if source.is_collection
-                    else f"{name} (yours)"
-                )
-            else:
+            if not source.is_own:
                 shown = title(member, name) + ("" if source.id == home else f" ({source.name})")
+            elif (shown := f"{title(member, name)} (yours)") in options or _is_table(source):
+                shown = f"{title(member, name)} (yours, in {source.name})"
             while shown in options:
                 shown += "′"
             options[shown] = source.refs[member]

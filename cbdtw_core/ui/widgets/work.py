@@ -18,15 +18,16 @@ from cbdtw_core.ui.widgets import show
 T = TypeVar("T")
 _PATIENCE = 0.8
 _GLANCE = 0.05
-_REDRAW = 0.2
+_LINGER = 1.5
+_REDRAW = 0.25
 
 
 @dataclass
 class _Run:
-    """The jobs that this run of the script has asked for, the bars of the unfinished, and its patience left."""
+    """The jobs that this run of the script has asked for, those that it shows unfinished, and its patience left."""
 
     names: set[str] = field(default_factory=set)
-    bars: dict[str, tuple[Job, DeltaGenerator]] = field(default_factory=dict)
+    unfinished: list[Job] = field(default_factory=list)
     patience: float = _PATIENCE
 
 
@@ -111,30 +112,32 @@ def begin_run() -> None:
 
 
 def end_run(workspace: Workspace) -> None:
-    """Move the bars until some work ends, and then run the page again. Anything that the visitor does cuts in."""
+    """Show the work that is going on out of sight, and give unfinished work a last moment."""
     run = st.session_state.work
     workspace.jobs.tidy(run.names)
     for name, job in workspace.jobs.running().items():
-        if name not in run.bars:
+        if name not in run.names:
             _panel(st.empty(), name, job)
-    if not run.bars:
-        return
-    while True:
-        sleep(_REDRAW)
-        if not all(job.is_running for job, _ in run.bars.values()):
+    # The old figures stay on the page until the script ends, so work of a second or two does not make it jump.
+    deadline = monotonic() + _LINGER
+    # Reading the session's state lets anything that the visitor does cut in.
+    while st.session_state.work.unfinished and monotonic() < deadline:
+        sleep(_GLANCE)
+        if not all(job.is_running for job in run.unfinished):
             st.rerun()
-        for name, (job, bar) in run.bars.items():
-            _draw(bar, name, job)
 
 
 def _panel(place: DeltaGenerator, name: str, job: Job) -> None:
     with place.container(horizontal=True, vertical_alignment="center"):
         st.button("Cancel", f"cancel_{name}", "Stop this work.", job.cancel)
-        bar = st.container().empty()
-    _draw(bar, name, job)
-    st.session_state.work.bars[name] = job, bar
+        with st.container():
+            _bar(name, job)
+    st.session_state.work.unfinished.append(job)
 
 
-def _draw(bar: DeltaGenerator, name: str, job: Job) -> None:
+@st.fragment(run_every=_REDRAW)
+def _bar(name: str, job: Job) -> None:
+    if not job.is_running:
+        st.rerun()
     stage = f": {job.stage[0].lower()}{job.stage[1:]}" if job.stage and job.stage != name else ""
-    bar.progress(job.share, show.literal(f"{name.strip()}{stage}… {monotonic() - job.started:.0f} s"))
+    st.progress(job.share, show.literal(f"{name.strip()}{stage}… {monotonic() - job.started:.0f} s"))
