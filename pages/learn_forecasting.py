@@ -1,165 +1,17 @@
 """How does the past of one channel predict its future?"""
 
-import streamlit as st
-
-from cbdtw_core.base.numbers import number
-from cbdtw_core.data.series import Series
-from cbdtw_core.lessons.forecasting import arithmetic as forecasting
-from cbdtw_core.lessons.forecasting import correlation, figures, questions
-from cbdtw_core.lessons.forecasting.arima import arima, autoregression
-from cbdtw_core.lessons.frames import SHORT
 from cbdtw_core.ui import navigation
-from cbdtw_core.ui.widgets import lesson, show
-from cbdtw_core.ui.widgets.lesson import linked
-from cbdtw_core.ui.widgets.lesson.channel import stage
+from cbdtw_core.ui.views.lessons import forecasting
+from cbdtw_core.ui.widgets.lesson import Step, steps
 
-workspace = navigation.begin("Smoothing to forecasting", "How does a series' past predict its future?")
-
-
-def transform() -> str:
-    about = "Differences remove a trend. Differences of logarithms remove growth by a percentage."
-    return st.selectbox("Look at", forecasting.TRANSFORMS, **linked("transform", about))
-
-
-def trial(series: Series) -> forecasting.Trial:
-    with st.container(horizontal=True):
-        p = st.slider("p", 0, 12, 2, width=115, **linked("p", "How many earlier values have a weight."))
-        d = st.slider("d", 0, 2, 1, width=60, **linked("d", "How many times the series is differenced."))
-        q = st.slider("q", 0, 12, 0, width=115, **linked("q", "How many earlier shocks have a weight."))
-    logs = st.toggle(
-        "Take logarithms first", **linked("logs", "For a series whose swings grow with its level.")
-    )
-    with st.spinner("Fitting…"):
-        tried = workspace.remember(
-            ("trial", series, p, d, q, logs), lambda: forecasting.trial(series, p, d, q, logs)
-        )
-    show.notes(tried.model.notes)
-    return tried
-
-
-def smoothing() -> None:
-    with stage(workspace, forecasting.EXAMPLES) as (series, picture):
-        span = st.slider("Span k", 1, 50, 12, **linked("k", "How many samples the smoothing reaches over."))
-        smoothed = forecasting.smoothed(series, span)
-        st.latex(r"\bar y_t = \tfrac1k\,(y_t + y_{t-1} + \dots + y_{t-k+1})")
-        st.latex(r"y'_t = \alpha\, y_t + (1 - \alpha)\, y'_{t-1}")
-        st.markdown(smoothed.working)
-    with picture:
-        caption = "A longer span averages more noise away, and leans on older samples: (k − 1) / 2 back, on average."
-        show.chart(figures.smoothing_figure(smoothed), caption, "smoothing_chart")
-
-
-def stationarity() -> None:
-    with stage(workspace, forecasting.EXAMPLES) as (series, picture):
-        values = forecasting.transformed(series, chosen := transform())
-        st.latex(r"y_t - y_{t-1} \qquad \log y_t - \log y_{t-1}")
-        st.markdown("A **stationary** series has the same distribution wherever you look.")
-        st.markdown(correlation.stretches(values).drift)
-    with picture:
-        caption = "Difference until the boxes stand level and equally tall: the models ahead assume so."
-        show.chart(figures.stationarity_figure(values, chosen), caption, "stationarity_chart")
-
-
-def autocorrelation() -> None:
-    with stage(workspace, forecasting.EXAMPLES) as (series, picture):
-        values = forecasting.transformed(series, transform())
-        st.latex(r"r_L = \frac{\sum_t (y_t - \bar y)(y_{t+L} - \bar y)}{\sum_t (y_t - \bar y)^2}")
-        st.markdown(
-            "Pair each value with the one L samples later. A trend makes the bars fade slowly; a season makes "
-            "them ripple with its period."
-        )
-        st.markdown(correlation.beyond_chance(values))
-    with picture:
-        caption = (
-            "Drag the lag. The bar uses the whole series' mean and spread, though L pairs are missing, so at a "
-            "long lag it can be short while the cloud is thin."
-        )
-        lesson.film(figures.lag_film(values), caption, "lag")
-
-
-def least_squares() -> None:
-    with stage(workspace, forecasting.EXAMPLES) as (series, picture):
-        values = forecasting.transformed(series, transform())
-        order = st.slider("Order p", 1, 12, 1, **linked("order", "How many earlier values predict the next."))
-        fitted = autoregression(values, order)
-        st.latex(r"y_t = \textstyle\sum_{i=1}^{p} a_i\, y_{t-i} + c + \epsilon_t")
-        st.markdown(
-            f"{forecasting.coefficients(fitted)}. Root mean squared residual: **{number(fitted.error)}**."
-        )
-    with picture:
-        caption = (
-            "Least squares picks a and c to make the sum of squared residuals least. These are the latest."
-        )
-        show.chart(figures.regression_figure(fitted), caption, "regression_chart")
-        st.markdown("It is plain regression, on a table of the series beside its own past. The last rows:")
-        show.table(forecasting.last_rows(fitted), "regression")
-
-
-def shocks() -> None:
-    with stage(workspace, forecasting.EXAMPLES) as (series, picture):
-        values = forecasting.transformed(series, chosen := transform())
-        about = "AR weighs earlier values, MA earlier shocks (its own errors), and ARMA both."
-        kind = st.selectbox("Model", list(forecasting.KINDS), index=1, **linked("model", about))
-        model = workspace.remember(
-            ("arma", series, chosen, kind), lambda: arima(values, *forecasting.KINDS[kind])
-        )
-        st.latex(r"y_t = \textstyle\sum a_i\, y_{t-i} + \sum b_i\, \epsilon_{t-i} + c + \epsilon_t")
-        st.markdown(f"{forecasting.coefficients(model)}. If the series has a trend, look at differences.")
-        show.notes(model.notes)
-    with picture:
-        caption = "Under MA a shock ε lasts q more samples: the bars are 1, then each b. AR feeds it back."
-        show.chart(figures.echo_figure(model), caption, "echo_chart")
-
-
-def forecast() -> None:
-    with stage(workspace, forecasting.EXAMPLES) as (series, picture):
-        tried = trial(series)
-        st.latex(
-            r"y^{(d)}_t = \textstyle\sum a_i\, y^{(d)}_{t-i} + \sum b_i\, \epsilon_{t-i} + c + \epsilon_t"
-        )
-        st.markdown(forecasting.coefficients(tried.model))
-    with picture:
-        caption = (
-            f"The model never saw the dots, and misses them by **{number(tried.error)}** on average. "
-            "If there is a season, let p reach back to it."
-        )
-        show.chart(figures.forecast_figure(tried), caption, "forecast_chart")
-
-
-def residuals() -> None:
-    with stage(workspace, forecasting.EXAMPLES) as (series, picture):
-        model = trial(series).model
-        st.latex(r"\epsilon_t = y_t - \hat y_t \qquad |r_L| < 1.96 / \sqrt n")
-        st.markdown(correlation.beyond_chance(model.residuals))
-        st.markdown(correlation.verdict(model.residuals, len(model.ar) + len(model.ma)))
-    with picture:
-        caption = (
-            "A good model leaves only noise. The first samples, which have no past to go by, are left out."
-        )
-        show.chart(figures.residuals_figure(model), caption, "residuals_chart")
-
-
-def check() -> None:
-    seed, renew = lesson.counted_set()
-    with stage(workspace, forecasting.EXAMPLES, (1, 1)) as (series, beside):
-        tried = trial(series)
-        came = st.toggle("Show what came", **linked("came", "Draw the held-out samples and the interval."))
-        show.chart(
-            figures.forecast_figure(tried, came, SHORT),
-            "What the model saw, and its forecast.",
-            "forecast_chart",
-        )
-    with beside:
-        lesson.sheet(questions.sheet(tried, seed), renew)
-
-
-lesson.steps(
-    lesson.Step("Smoothing", "Smoothing trades noise for delay", smoothing),
-    lesson.Step("Stationarity", "Differencing removes a trend", stationarity),
-    lesson.Step("Autocorrelation", "Autocorrelation: a series against its own past", autocorrelation),
-    lesson.Step("AR", "AR is least squares on the past", least_squares),
-    lesson.Step("MA", "MA and ARMA: the echo of a shock", shocks),
-    lesson.Step("ARIMA", "ARIMA(p, d, q) forecasts a held-out tail", forecast),
-    lesson.Step("Residuals", "The residuals should be noise", residuals),
-    lesson.Step("Questions", "Check yourself", check),
+navigation.begin("Smoothing to forecasting", "How does a series' past predict its future?")
+steps(
+    Step("Smoothing", "Smoothing trades noise for delay", forecasting.smoothing),
+    Step("Stationarity", "Differencing removes a trend", forecasting.stationarity),
+    Step("Autocorrelation", "Autocorrelation: a series against its own past", forecasting.autocorrelation),
+    Step("AR", "AR is least squares on the past", forecasting.least_squares),
+    Step("MA", "MA and ARMA: the echo of a shock", forecasting.shocks),
+    Step("ARIMA", "ARIMA(p, d, q) forecasts a held-out tail", forecasting.forecast),
+    Step("Residuals", "The residuals should be noise", forecasting.residuals),
+    Step("Questions", "Check yourself", forecasting.check),
 )

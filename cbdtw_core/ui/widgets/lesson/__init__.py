@@ -2,7 +2,7 @@
 
 from cbdtw_core.ui.widgets.lesson.browser import board, film
 from cbdtw_core.ui.widgets.lesson.frame import Step, stage, steps
-from cbdtw_core.ui.widgets.lesson.links import kept, linked, note, noted, reset, switch
+from cbdtw_core.ui.widgets.lesson.links import following, kept, linked, note, noted, switch
 from cbdtw_core.ui.widgets.lesson.sheet import counted_set, sheet
 
 __all__ = [
@@ -10,11 +10,11 @@ __all__ = [
     "board",
     "counted_set",
     "film",
+    "following",
     "kept",
     "linked",
     "note",
     "noted",
-    "reset",
     "sheet",
     "stage",
     "steps",

@@ -8,16 +8,17 @@ from streamlit.delta_generator import DeltaGenerator
 
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.data.series import Series
-from cbdtw_core.ui.state.workspace import Workspace
+from cbdtw_core.ui import session
 from cbdtw_core.ui.widgets import show
 from cbdtw_core.ui.widgets.lesson.links import linked
 
 
 @contextmanager
-def stage(
-    workspace: Workspace, examples: Mapping[str, Callable[[], Floats]], widths: tuple[int, int] = (1, 2)
+def one_channel(
+    examples: Mapping[str, Callable[[], Floats]], widths: tuple[int, int] = (1, 2)
 ) -> Iterator[tuple[Series, DeltaGenerator]]:
     """Write under the choice of series. Yields that series, and the column for the picture."""
+    workspace = session.workspace()
     a = workspace.pair[0]
     channels = {f"A: {channel}": channel for channel in a.channels}
     controls, picture = st.columns(widths, gap="medium")

@@ -1,12 +1,14 @@
 """What a lesson remembers: its controls in the address, and a student's work out of it."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from math import isfinite
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from cbdtw_core.ui import session
+from cbdtw_core.ui.state.picks import as_texts, from_texts
+from cbdtw_core.ui.widgets.binding import bound
 
 T = TypeVar("T")
 Plain = TypeVar("Plain", str, int, float)
@@ -25,10 +27,15 @@ def switch(label: str, options: Sequence[str], key: str, help: str) -> str:
     )
 
 
-def reset(key: str, value: object, subject: Hashable) -> None:
-    """Put a linked widget back to `value` if what it is about has changed."""
+def following(key: str, help: str, default: Any, among: Iterable[Any], subject: Hashable) -> dict[str, Any]:
+    """Like `linked`, for a widget that goes back to `default` when what it is about changes."""
     if st.session_state.setdefault(f"{key}_subject", subject) != subject:
-        st.session_state.update({key: value, f"{key}_subject": subject})
+        st.session_state[f"{key}_subject"] = subject
+        st.query_params.pop(key, None)
+    texts = tuple(st.query_params.get_all(key))
+    value = from_texts(texts, default, among) if texts else default
+    shown = list(value) if isinstance(value, tuple) else value
+    return {"help": help} | bound(key, shown, lambda new: st.query_params.update({key: as_texts(new)}))
 
 
 def noted(key: str, default: Plain) -> Plain:

@@ -1,0 +1,1 @@
+"""The steps of the lessons: a module a lesson, and a function a step."""

@@ -1,0 +1,186 @@
+"""The steps of the lesson on dynamic time warping."""
+
+import streamlit as st
+
+from cbdtw_core.base.arrays import Floats
+from cbdtw_core.base.numbers import numbers
+from cbdtw_core.lessons.board import Cell, named
+from cbdtw_core.lessons.dtw import arithmetic as dtw
+from cbdtw_core.lessons.dtw import boards, figures, paths, questions
+from cbdtw_core.lessons.dtw.filling import Filling
+from cbdtw_core.lessons.dtw.window import Window, by_radius, widening
+from cbdtw_core.pipeline.alignment import Alignment
+from cbdtw_core.ui import navigation, session
+from cbdtw_core.ui.widgets import lesson, show
+
+KEYS = ("series_a", "series_b")
+
+
+def retype(texts: list[str]) -> None:
+    st.session_state.update(zip(KEYS, texts, strict=True))
+
+
+def typed() -> Alignment:
+    """The two short series that most steps share, aligned."""
+    tip = f"From {dtw.TYPED[0]} to {dtw.TYPED[-1]} numbers, with spaces between. Press Enter to apply."
+    texts = [
+        column.text_input(side, example, max_chars=80, **lesson.linked(key, tip))
+        for column, side, key, example in zip(st.columns(2), "AB", KEYS, dtw.EXAMPLE, strict=True)
+    ]
+    st.button(
+        "Use my series A and B",
+        on_click=lambda: retype([dtw.digits(series) for series in session.workspace().pair]),
+        type="tertiary",
+        icon=":material/input:",
+        help=f"The first channel of each, from the Data page. A long one becomes {dtw.TYPED[-1]} digits.",
+    )
+    return dtw.warp(*map(dtw.parse_series, texts, "AB"))
+
+
+def source() -> str:
+    tip = "Mine takes a channel of series A and B from the Data page, each on a scale from 0 to 1."
+    return lesson.switch("Series", ["Synthetic", "Typed", "Mine"], "source", tip)
+
+
+def curves(chosen: str) -> tuple[Floats, Floats]:
+    if chosen == "Synthetic":
+        return dtw.bump(), dtw.shifted(dtw.bump(), 6)
+    if chosen == "Typed":
+        return dtw.values(typed())
+    a, b = session.workspace().pair
+    channel = st.selectbox(
+        "Channel", a.channels, **lesson.linked("channel", "B gives its first if it lacks this.")
+    )
+    if max(len(a), len(b)) > dtw.MOST_SAMPLES:
+        show.notes([f"To keep it quick, the lesson uses the first {dtw.MOST_SAMPLES:,} samples."])
+    return dtw.own(a, channel), dtw.own(b, channel)
+
+
+def lock_step() -> None:
+    words, picture = lesson.stage(
+        "Compare sample 1 with sample 1, 2 with 2, and a copy that merely starts late looks like a stranger. "
+        "DTW may pair a sample with an earlier or a later one, so peak meets peak."
+    )
+    with words:
+        st.latex(r"\text{lock step: } \sum_i |a_i - b_i|")
+        st.latex(r"\text{DTW: } \min_{\text{paths}} \sum_{(i,\,j)} |a_i - b_j|")
+        series, _ = curves(source())
+    with picture:
+        caption = (
+            "Drag the shift; the copy loses its end. Each distance adds up the gaps of the tied samples."
+        )
+        lesson.film(figures.shift_film(series, dtw.shifts(series)), caption, "shift")
+
+
+def fill() -> None:
+    words, picture = lesson.stage(
+        "Each cell holds the cost of the cheapest way to it: its own distance, plus the least of the three "
+        "cells that lead into it. The last cell is the DTW distance."
+    )
+    with words:
+        st.latex(
+            r"C_{i,j} = |a_i - b_j| + \min"
+            r"\begin{cases} C_{i-1,\,j-1} \\ C_{i-1,\,j} \\ C_{i,\,j-1} \end{cases}"
+        )
+        alignment = typed()
+    filling = lesson.kept(dtw.about(alignment), lambda: Filling(alignment))
+    with picture:
+        lesson.board(boards.filled(filling), "fill_board", enter=filling.enter)
+        st.markdown(filling.remark)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button(
+                "Step", on_click=filling.step, disabled=not filling.open, help="Fill the next cell for me."
+            )
+            st.button("Clear", on_click=filling.clear, help="Empty the matrix.")
+            st.caption(f"Type a total and press Enter. Small numbers are |a − b|. {filling.progress}")
+
+
+def trace() -> None:
+    words, picture = lesson.stage(
+        "The totals remember the way. From the last cell, step to the cheapest of the three cells that lead "
+        "into it, until you reach the first. On a tie, the diagonal wins."
+    )
+    with words:
+        alignment = typed()
+        st.metric("DTW distance", dtw.exact(alignment.distance), help="The last cell of the matrix.")
+    last = len(alignment.path) - 1
+    back = min(max(lesson.noted("back", 0), 0), last)
+    board, remark = boards.traced(alignment, back)
+    with picture:
+        lesson.board(board, "trace_board")
+        st.markdown(remark)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for name, to in {"Back": back - 1, "Step": back + 1, "Whole path": last}.items():
+                st.button(name, on_click=lesson.note, args=("back", min(max(to, 0), last)))
+            st.caption("Purple cells pair two samples each. Green is the next.")
+
+
+def own_path() -> None:
+    words, picture = lesson.stage("Can you match DTW? Pick cells that lead from lower left to upper right.")
+    path: list[Cell] = []
+    with words:
+        alignment = typed()
+        tip = "Cells in order, each as A's sample, a comma and B's sample: 1,1 2,2 2,3."
+        text = st.text_input("Your path", max_chars=600, placeholder="1,1 2,2", **lesson.linked("path", tip))
+        with show.errors():
+            path, outside = paths.parse(text, alignment.local.shape)
+            show.notes(
+                [f"Outside this matrix, and left out: {' '.join(map(named, outside))}."] if outside else []
+            )
+        attempt = paths.attempt(alignment, path)
+        rules = (
+            f":red[✗ {rule}:] {fault}" if fault else f":green[✓ {rule}]"
+            for rule, fault in attempt.faults.items()
+        )
+        st.markdown("  \n".join(rules))
+        best = st.toggle("Show DTW's path", **lesson.linked("best", "Draw the cheapest path in purple."))
+
+    def tap(cell: Cell) -> None:
+        path[:] = paths.toggled(path, cell)
+        st.session_state.path = paths.written(path)
+
+    with picture:
+        lesson.board(boards.local(alignment, path, best), "path_board", tap=tap)
+        st.markdown(f"Cost: {attempt.working} = **{dtw.exact(attempt.cost)}**. {attempt.verdict}")
+        st.caption(
+            "Each number is |a − b|. Pick a yellow cell again to take it out. "
+            f"This matrix holds {paths.count(*alignment.local.shape):,} warping paths."
+        )
+
+
+def window() -> None:
+    words, picture = lesson.stage(
+        "A window keeps the path near the diagonal, **|i − j| ≤ r**. It saves work and forbids far-fetched "
+        "matches. Radius 0 is lock step."
+    )
+    with words:
+        a, b = curves(chosen := source())
+        most = 20 if chosen != "Mine" else max(len(a), len(b), 20)
+        radius = st.slider(
+            "Radius r", 0, most, 3, **lesson.linked("reach", "How far a sample's partner may be.")
+        )
+        banded, free = Window.of(a, b, radius), dtw.warp(a, b)
+        inside, outside = numbers([banded.distance, free.distance])
+        with st.container(horizontal=True):
+            st.metric("In the window", inside.replace("inf", "No path"))
+            st.metric("No window", outside)
+            st.metric("Cells", f"{banded.cells:,}", help=f"To compute, out of {free.local.size:,}.")
+        st.markdown(banded.verdict(free.distance))
+    with picture:
+        if chosen == "Typed":
+            lesson.board(boards.windowed(free, banded), "window_board")
+            st.caption(f"The path may not enter hatched cells. The distance at {by_radius(widening(a, b))}.")
+        else:
+            caption = "The white path may not enter blank cells. The dotted one has no window."
+            show.chart(figures.window_figure(banded, free), caption, "window_chart")
+
+
+def check() -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        alignment = typed()
+        lesson.board(boards.local(alignment), "question_board")
+        st.caption("Each number is the local distance |a − b|.")
+    with right:
+        lesson.sheet(questions.sheet(alignment), lambda: retype(questions.fresh()))
+    navigation.link("learn_pca", "Next lesson: Principal components")
