@@ -20,6 +20,14 @@ def shows(app, text):
     expect(app.page.get_by_test_id("stMain")).to_contain_text(text)
 
 
+def turn_to(app, step, text):
+    """Open a step, and wait no longer than until it is whole."""
+    app.page.locator(".st-key-steps button").nth(step - 1).click()
+    shows(app, text)
+    expect(app.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    assert not app.errors and not app.page.get_by_test_id("stException").count()
+
+
 def write(app, label, text):
     box = app.page.get_by_role("textbox", name=label, exact=True)
     box.fill(text)
@@ -47,10 +55,8 @@ def test_a_student_fills_the_matrix_and_answers_by_keyboard(visit):
     shows(app, "6 of 12 right")
     app.page.get_by_role("button", name="Step", exact=True).first.press("Enter")
     expect(square(app, 2, 3)).to_have_value("1")
-    app.page.reload()
-    shows(app, "6 of 12 right, 1 cell given")
 
-    app.press("6 · Questions")
+    turn_to(app, 6, "0 of 4 right")
     assert "best of" not in app.text
     write(app, "Answer 1", "one")
     shows(app, "Type a number")
@@ -64,6 +70,8 @@ def test_a_student_fills_the_matrix_and_answers_by_keyboard(visit):
     shows(app, "2 of 4 right, 1 to go")
     app.page.reload()
     shows(app, "2 of 4 right, 1 to go")
+    turn_to(app, 2, "6 of 12 right, 1 cell given")
+    turn_to(app, 6, "2 of 4 right, 1 to go")
     app.press("Marked sheet")
     app.page.get_by_role("textbox", name="Your name").fill("Ada")
     app.settle()
@@ -101,7 +109,7 @@ def test_channels_follow_their_series_and_a_moving_picture_keeps_its_place(visit
     app = visit("learn_pca?points2=Series+A&b=process:ABCD-1", **PROJECTOR)
     app.press("Series B")
     assert "flow" in app.plot("angle_chart").text_content() and not app.errors
-    app.press("4 · Similarity")
+    turn_to(app, 4, "30°) / 2 = 0.875")
     app.slide("Tilt", 6)
     at_frame(app, "tilt_chart", 12)
     app.nudge("Spin B within its plane", "End")
@@ -133,9 +141,9 @@ def test_a_forecast_and_its_residuals_share_one_model(visit):
     band, bars = app.traces("residuals_chart")
     shows(app, f"{np.sum(np.abs(bars['y']) > max(band['y']))} of 36")
     shows(app, "missed a pattern")
-    for step in ("6 · ARIMA", "8 · Questions", "5 · MA", "4 · AR", "3 · Autocorrelation", "2 · Stationarity"):
-        app.press(step)
-        assert not app.errors
+    steps = {6: "misses them by", 8: "4 to go", 5: "b₂", 4: "Root mean", 3: "Bar: 0.97", 2: "first stretch"}
+    for step, text in steps.items():
+        turn_to(app, step, text)
 
 
 def test_a_control_follows_its_series(visit):
@@ -144,6 +152,5 @@ def test_a_control_follows_its_series(visit):
     assert app.plot("passes_chart").evaluate(mark) == 290
     app.choose("Series", "Synthetic calm and storm")
     assert app.plot("passes_chart").evaluate(mark) == int(app.slider("Sample t").input_value()) != 290
-    for step in ("2 · Memory", "3 · EM", "5 · Markov chain", "6 · Questions"):
-        app.press(step)
-        assert not app.errors
+    for step, text in {2: "times under", 3: "Round: 0", 5: "Moves: 0", 6: "4 to go"}.items():
+        turn_to(app, step, text)

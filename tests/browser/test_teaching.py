@@ -6,8 +6,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import App
+
 GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 LINK = r"\[([^\]]+)\]\(http://localhost:8501/([^)]*)\)"
+FORWARD = """address => {
+    history.replaceState(null, "", address);
+    dispatchEvent(new PopStateEvent("popstate"));
+}"""
 # For each exercise: its row in the table of answers, and what each of its links shows.
 EXERCISES = [
     (
@@ -32,29 +38,40 @@ PLAN = {
     "A window, from lock step up": "the distance rises from 0 to 13.3",
     "Q and T²": "Two distances from a plane",
     "Two planes": "One plane against another",
-    "Scaling": "What scaling does",
+    "Scaling": r"What scaling does.*Height \(cm\)",
     "SPCA forgets the order": "SPCA ✗ fooled.*?decoy 0\\s",
     "SegPCA misses a delay": "SegPCA ✓ right",
     "DTW sees only values": "(?<!b)DTW ✗ fooled",
     "Where CbDTW loses": "CbDTW ✗ fooled",
     "All of it on signatures": "Which part matches which",
     "Hidden states": "A mixture sees only the histogram",
-} | dict.fromkeys(["DTW", "PCA", "CbDTW"], "0 of 4 right")
+    "DTW": r"What is C\(2, 2\).*0 of 4 right",
+    "PCA": "At what angle.*0 of 4 right",
+    "CbDTW": "And their CbDTW distance.*0 of 4 right",
+}
 """What a link shows, where that is not its own words."""
 
 
-def follow(app, server, path, pattern):
-    app.page.goto(f"{server}/{path}")
-    expect(app.page.get_by_test_id("stMain")).to_contain_text(re.compile(pattern, re.DOTALL))
+def follow(app, address, pattern, afresh):
+    """Loading the app takes most of a link's time, so only some are opened `afresh`, and the rest as by Forward."""
+    if afresh:
+        app.page.goto(address)
+    else:
+        app.page.evaluate(FORWARD, address)
+    main, wanted = expect(app.page.get_by_test_id("stMain")), re.compile(pattern, re.DOTALL)
+    main.to_contain_text(wanted)
     expect(app.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    main.to_contain_text(wanted)
     expect(
         app.page.get_by_test_id("stException").or_(app.page.get_by_test_id("stAlertContentError"))
     ).to_have_count(0)
 
 
-@pytest.fixture
-def app(visit):
-    return visit("learn_dtw?part=2", viewport={"width": 1366, "height": 768})
+@pytest.fixture(scope="module")
+def app(browser, server):
+    app = App(browser, f"{server}/learn_dtw?part=2", viewport={"width": 1366, "height": 768})
+    yield app
+    app.page.context.close()
 
 
 def test_each_exercise_has_a_link_that_shows_its_answer(app, server):
@@ -63,8 +80,8 @@ def test_each_exercise_has_a_link_that_shows_its_answer(app, server):
     )[1:]
     for number, (text, (answer, shown)) in enumerate(zip(asked, EXERCISES, strict=True), 1):
         assert f"| {number} | {answer} |" in GUIDE
-        for (_, path), pattern in zip(re.findall(LINK, text), shown, strict=True):
-            follow(app, server, path, pattern)
+        for place, ((_, path), pattern) in enumerate(zip(re.findall(LINK, text), shown, strict=True)):
+            follow(app, f"{server}/{path}", pattern, afresh=place == 0)
         if number == 1:
             assert app.page.locator(".face").all_inner_texts()[-4:] == ["4", "4", "5", "2"]
 
@@ -75,4 +92,4 @@ def test_every_other_link_opens_its_view(app, server):
     ]
     assert len(links) > len(PLAN)
     for words, path in links:
-        follow(app, server, path, PLAN.get(words, words))
+        follow(app, f"{server}/{path}", PLAN.get(words, words), afresh=False)
