@@ -34,7 +34,7 @@ def number(value: float, among: ArrayLike = ()) -> str:
     >>> number(0.0004), number(2 / 3), number(101323.4), number(1.00002, among=[1.00001])
     ('0.0004', '0.6667', '101,323', '1.00002')
     """
-    return _written(value, digits(np.append(among, value)))
+    return written(value, digits(np.append(among, value)))
 
 
 def numbers(values: ArrayLike) -> list[str]:
@@ -44,7 +44,7 @@ def numbers(values: ArrayLike) -> list[str]:
     ['101,323.4', '101,323.2']
     """
     count = digits(values)
-    return [_written(value, count) for value in np.ravel(values)]
+    return [written(value, count) for value in np.ravel(values)]
 
 
 def d3_format(values: ArrayLike) -> str:
@@ -63,7 +63,8 @@ def column_format(values: ArrayLike) -> str:
     return f"%,.{decimals}f" if lined_up else f"%.{count}g"
 
 
-def _written(value: float, count: int) -> str:
+def written(value: float, count: int) -> str:
+    """A number as text, with so many significant digits."""
     # One digit spare keeps 9999.7 from rounding up into an exponent, and adding zero turns -0.0 into 0.0.
     return f"{float(f'{value:.{count}g}') + 0.0:,.{count + 1}g}"
 

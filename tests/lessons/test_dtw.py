@@ -157,6 +157,12 @@ def test_a_path_off_the_diagonal_needs_a_radius():
     ]
 
 
+def test_a_channel_that_stands_in_for_another_is_named():
+    a, b = Series([1, 2, 3], ("x",), "pen"), Series([1, 2, 3], ("flow",), "pump")
+    assert dtw.own_notes([a, b], "x") == ["pump has no x, so it gives flow."]
+    assert dtw.own_notes([a], "x") == []
+
+
 def test_an_upload_keeps_every_sample():
     values = np.random.default_rng(0).normal(size=(1147, 2))
     assert dtw.own(Series(values, ("p", "q")), "q") == pytest.approx(
@@ -213,8 +219,9 @@ def test_cells_that_were_given_earn_no_mark():
 def test_the_trace_walks_back_to_the_sum():
     alignment = typed("2 5 1", "2 4 5 2")
     board, remark = boards.traced(alignment, 0)
-    assert (board.toned("path"), board.toned("least")) == ([(2, 3)], [(1, 2)])
-    assert remark == "At (3, 4), min(1, 4, 5) leads to (2, 3)."
+    assert (board.toned("path"), board.toned("least"), len(board.toned("candidate"))) == ([(2, 3)], [], 3)
+    assert remark == "Where does the path go from (3, 4)?"
+    assert boards.traced(alignment, 1)[1].startswith("At (3, 4), min(1, 4, 5) led to (2, 3). Where")
     assert boards.traced(alignment, 3)[1] == "Along (1, 1) (2, 2) (2, 3) (3, 4): 0 + 1 + 0 + 1 = 2."
 
 

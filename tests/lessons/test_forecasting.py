@@ -29,6 +29,8 @@ def test_the_smoothing_is_worked_out_in_numbers():
     smoothed = forecasting.smoothed(Series([2, 4, 8, 6]), 3)
     assert "18 / 3 = **6**" in smoothed.working
     assert "0.5 × 6 + 0.5 × 5.5 = **5.75**" in smoothed.working
+    close = forecasting.smoothed(Series([25.8371, 25.8412, 25.8386, 25.8384]), 4)
+    assert "103.3553 / 4 = **25.8388**" in close.working
 
 
 def test_only_log_differences_steady_both_the_mean_and_the_deviation_of_growth():

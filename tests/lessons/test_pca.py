@@ -59,9 +59,9 @@ def test_puzzles_differ_and_have_round_answers():
         angle, share, similarity, t2 = questions.sheet(seed).questions
         assert angle.is_right(f"{np.degrees(np.arctan2(axes[1, 1], axes[0, 1])) % 180:.0f}°")
         assert not angle.is_right(f"{180 - cloud.angle}")
-        assert share.is_right(f"{first / (first + second):.0%}") and similarity.is_right(
-            f"{axes[0, 1] ** 2:.2f}"
-        )
+        assert share.is_right(f"{first / (first + second):.0%}")
+        turn = int(similarity.text.partition("°")[0].split()[-1])
+        assert similarity.is_right({30: "3/4", 45: "1/2", 60: "1/4", 90: "0"}[turn])
         assert t2.is_right(f"{int(t2.text.split()[3]) ** 2 / first + 1 / second:.2f}")
 
 
@@ -79,7 +79,7 @@ def test_the_picture_is_thinned_and_the_numbers_are_not():
     [
         (Series([1, 2, 3]), ["channel 1"], "needs 2 channels.*has 1.*Data page"),
         (MINE, ["p"], "Choose 1 more"),
-        (Series(np.ones((9, 2)), ("p", "q")), ["p", "q"], "constant.*Choose others"),
+        (Series([[1, 5], [2, 5], [4, 5]], ("p", "q")), ["p", "q"], "q is constant.*Choose another"),
     ],
 )
 def test_unsuitable_series_get_cause_and_remedy(series, channels, message):

@@ -87,6 +87,13 @@ def test_a_slow_chain_is_followed_for_longer_and_a_cycle_never_settles():
     assert "remembers its start" in states.settling(np.array([[0.0, 1], [1, 0]]))
 
 
+def test_a_state_that_is_never_left_proves_nothing_of_the_others():
+    assert states.settling(np.array([[1, 0], [0.002, 0.998]])).startswith("By 3,000 moves")
+    falling = states.Study(Series(np.repeat([5.0, 0], 60) + np.sin(np.arange(120))), 2)
+    assert "State 1 is hardly ever left" in questions.sheet(falling, 1).questions[1].text
+    assert figures.chain_film(falling.markov.model.transitions).frames[0].headline.startswith("From state 2")
+
+
 @pytest.mark.parametrize("name", states.EXAMPLES)
 def test_every_answer_follows_from_the_models(name):
     found = study(name)

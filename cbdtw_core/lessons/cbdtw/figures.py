@@ -89,14 +89,15 @@ def axes_figure(alignment: Alignment) -> Figure:
     traces, labels = [], []
     for side, each in enumerate(alignment.segmentations):
         for k, angle in enumerate(degrees[side]):
-            points, centre = each.points(k) - each.means[k], np.array([k, -1.3 * side])
+            points, centre = each.points(k) - each.means[k], np.array([k, -1.1 * side])
             points = points[evenly(len(points), _POINTS)]
             cloud = centre + 0.36 * points / (np.linalg.norm(points, axis=1).max() or 1)
             ends = centre + np.outer([-0.45, 0.45], each.axes[k, 0])
             traces.append(line(ends[:, 0], ends[:, 1], SIDES[side], 3, meta="axis"))
             traces.append(dots(cloud[:, 0], cloud[:, 1], faded(GREY, 0.8), 7))
             text = f"<b>{'AB'[side]}{k + 1}</b><br>{angle}"
-            labels.append(label(k, centre[1] - 0.45, text, SIDES[side], yanchor="top"))
+            height, anchor = (centre[1] - 0.45, "top") if side else (0.45, "bottom")
+            labels.append(label(k, height, text, SIDES[side], yanchor=anchor))
     across = HIDDEN | {"range": [-0.5, max(alignment.local.shape) - 0.5]}
-    up = HIDDEN | {"range": [-2.2, 0.5], "scaleanchor": "x"}
+    up = HIDDEN | {"range": [-2, 0.9], "scaleanchor": "x"}
     return figure(traces, HEIGHT + 60, annotations=labels, xaxis=across, yaxis=up)

@@ -1,5 +1,6 @@
 """DTW on series short enough to check by hand."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,18 @@ def own(series: Series, channel: str) -> Floats:
     """One channel, sample for sample up to a limit, on a scale from 0 to 1. Without that channel, the first."""
     column = series.channels.index(channel) if channel in series.channels else 0
     return _from_0_to_1(series.values[:MOST_SAMPLES, column])
+
+
+def own_notes(used: Sequence[Series], channel: str) -> list[str]:
+    """What `own` does to these series that a reader would not expect."""
+    notes = [
+        f"{each.name} has no {channel}, so it gives {each.channels[0]}."
+        for each in used
+        if channel not in each.channels
+    ]
+    if max(map(len, used)) > MOST_SAMPLES:
+        notes.append(f"To keep it quick, the lesson uses the first {MOST_SAMPLES:,} samples.")
+    return notes
 
 
 def digits(series: Series) -> str:

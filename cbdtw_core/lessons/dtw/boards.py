@@ -27,20 +27,19 @@ def filled(filling: Filling) -> Board:
 
 
 def traced(alignment: Alignment, steps: int) -> tuple[Board, str]:
-    """The path, so many steps back from the last cell, and the sum that decides the next."""
+    """The path, so many steps back from the last cell, with why it went there. The next cell is not given away."""
     back = best_path(alignment)[::-1]
-    found, ahead = back[: steps + 1], back[steps + 1 : steps + 2]
+    found = back[: steps + 1]
     around = candidates(found[-1])
 
     def square(cell: Cell) -> Square:
-        marks = tones(cell, path=found, candidate=around, least=ahead)
+        marks = tones(cell, path=found, candidate=around)
         return Square(exact(alignment.cumulative[cell]), exact(alignment.local[cell]), marks)
 
-    if ahead:
-        totals = ", ".join(exact(alignment.cumulative[each]) for each in around)
-        remark = f"At {named(found[-1])}, min({totals}) leads to {named(ahead[0])}."
-    else:
-        remark = f"{paths.summed(alignment)}."
+    remark = f"Where does the path go from {named(found[-1])}?" if around else f"{paths.summed(alignment)}."
+    if steps and around:
+        totals = ", ".join(exact(alignment.cumulative[each]) for each in candidates(found[-2]))
+        remark = f"At {named(found[-2])}, min({totals}) led to {named(found[-1])}. {remark}"
     return _board(alignment, square), remark
 
 

@@ -42,8 +42,8 @@ def shift_film(series: Floats, shifts: Sequence[Shift]) -> Film:
     across = {"range": [0, len(series) + 1], "showgrid": False, "fixedrange": True}
     ticks = {"tickvals": [series[0], series[0] - drop], "ticktext": ["A", "Copy"], "fixedrange": True}
     layout = {
-        "xaxis": axis("Sample, in lock step", domain=[0, 0.48], **across),
-        "xaxis2": axis("Sample, warped", domain=[0.52, 1], **across),
+        "xaxis": axis("Sample, in lock step", domain=[0, 0.465], **across),
+        "xaxis2": axis("Sample, warped", domain=[0.535, 1], **across),
         "yaxis": axis("Value", range=[series.min() - 1.05 * drop, series.max() + 0.05 * drop], **ticks),
     }
     return Film([], frames, layout | {"hovermode": False}, "Shift", 400, start=shifts[len(shifts) // 2].late)

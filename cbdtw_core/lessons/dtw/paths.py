@@ -50,6 +50,12 @@ class Attempt(NamedTuple):
     faults: dict[str, str | None]
     verdict: str
 
+    @property
+    def remark(self) -> str:
+        if not self.working:
+            return "Pick your first cell."
+        return f"Cost: {self.working} = **{exact(self.cost)}**. {self.verdict}"
+
 
 def attempt(alignment: Alignment, path: Sequence[Cell]) -> Attempt:
     last = best_path(alignment)[-1]
@@ -70,7 +76,7 @@ def attempt(alignment: Alignment, path: Sequence[Cell]) -> Attempt:
         verdict = f"A warping path, {exact(excess)} dearer than DTW's {exact(alignment.distance)}."
     else:
         verdict = "No path is cheaper: this is the DTW distance."
-    return Attempt(sum(terms), " + ".join(map(exact, terms)) or "0", faults, verdict)
+    return Attempt(sum(terms), " + ".join(map(exact, terms)), faults, verdict)
 
 
 def count(rows: int, columns: int) -> int:

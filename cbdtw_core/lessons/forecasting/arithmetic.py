@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbdtw_core.base.arrays import Floats
-from cbdtw_core.base.numbers import number, numbers
+from cbdtw_core.base.numbers import digits, number, numbers, written
 from cbdtw_core.data.series import Series
 from cbdtw_core.lessons.forecasting.arima import Arima, Regression, arima
 from cbdtw_core.pipeline.prepare.filters import logarithm, smooth
@@ -52,8 +52,10 @@ class Smoothed(NamedTuple):
     def working(self) -> str:
         """The last point of each curve, worked out."""
         window, (before, last) = self.values[-self.span :], self.exponential[-2:]
-        average, latest, before, last = numbers([self.average[-1], self.values[-1], before, last])
-        total = number(window.sum(), len(window) * self.values[-2:])
+        shown = [self.average[-1], self.values[-1], before, last]
+        average, latest, before, last = numbers(shown)
+        # Spare digits let a reader who divides the total get the average as it is written.
+        total = written(window.sum(), digits(shown) + 2)
         return (
             f"At the last sample the moving average is {total} / {len(window)} = **{average}**. With "
             f"α = 2 / (k + 1), the exponential is {number(self.alpha)} × {latest} + {number(1 - self.alpha)} × "

@@ -26,7 +26,7 @@ def _smoothing(tried: Trial, seed: int) -> Question:
     start = rng.integers(len(seen) - 2)
     written = numbers(seen[start : start + 3])
     values = np.array([float(text.replace(",", "")) for text in written])
-    within = np.ptp(values) / 20
+    within = float(f"{np.ptp(values) / 20:.1g}")
     return Question(
         f"Samples {start + 1} to {start + 3} are {'; '.join(written)}. What is their moving average, with a span of 3?",
         values.mean(),

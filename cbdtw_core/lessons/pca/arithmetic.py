@@ -78,13 +78,13 @@ def own(series: Series, channels: Sequence[str], count: int) -> Cloud:
         )
     if len(channels) != count:
         raise InputError(f"This picture needs {count} channels. Choose {count - len(channels)} more.")
-    columns = [series.channels.index(channel) for channel in channels]
-    cloud = Cloud.of(_scaled(series.values[:, columns]), channels)
-    if not cloud.variances.any():
-        raise InputError(
-            f"These channels of {series.name} are constant, so they have no axes. Choose others."
-        )
-    return cloud
+    values = _scaled(series.values[:, [series.channels.index(channel) for channel in channels]])
+    for channel, column in zip(channels, values.T, strict=True):
+        if not np.ptp(column):
+            raise InputError(
+                f"{channel} is constant in {series.name}, so it cannot be scaled. Choose another."
+            )
+    return Cloud.of(values, channels)
 
 
 def people(unit: str, scale: bool) -> Cloud:

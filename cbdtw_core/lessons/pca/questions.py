@@ -16,7 +16,8 @@ def cloud(seed: int) -> pca.Cloud:
 def sheet(seed: int) -> Sheet:
     asked = cloud(seed)
     (first, second), share = asked.variances.round(9), 100 * asked.shares[0]
-    similarity, along = pca.similarity(asked, pca.ellipse(0), 1), 2 + seed % 5
+    turn, along = (45, 60, 30, 90)[seed % 4], 2 + seed % 5
+    similarity = round(pca.similarity(asked, pca.ellipse(asked.angle + turn), 1), 9)
     questions = (
         Question(
             "At what angle to x is the first axis? Give it anticlockwise, from 0° to 180°.",
@@ -31,9 +32,9 @@ def sheet(seed: int) -> Sheet:
             within=1,
         ),
         Question(
-            "With one axis each, how similar is it to a cloud that lies along x?",
+            f"A copy of the cloud is turned by {turn}°. With one axis each, what is their similarity factor?",
             similarity,
-            f"s = cos² {asked.angle:.0f}° = {number(similarity)}.",
+            f"s = cos² {turn}° = {number(similarity)}.",
             within=0.01,
         ),
         Question(

@@ -131,25 +131,34 @@ def described(model: hmm.Model) -> list[dict[str, str | float]]:
     ]
 
 
+def rarest(transitions: Floats) -> int:
+    """The state in which the chain spends least time. Started there, it has furthest to go."""
+    return int(hmm.stationary(transitions).round(9).argmin())
+
+
 def wander(transitions: Floats) -> dict[int, Floats]:
-    """Where a chain that starts in the first state may be after ever more moves, until it has settled."""
+    """Where a chain that starts in its rarest state may be after ever more moves, until it has settled."""
     shares = {}
     for moves in _MOVES:
-        shares[moves] = np.linalg.matrix_power(transitions, moves)[0]
-        if moves >= _FEWEST_MOVES and _has_settled(shares[moves], transitions):
+        shares[moves] = np.linalg.matrix_power(transitions, moves)[rarest(transitions)]
+        if moves >= _FEWEST_MOVES and _has_settled(transitions, moves):
             break
     return shares
 
 
 def settling(transitions: Floats) -> str:
     """Whether `wander` ends at the stationary shares."""
-    moves, shares = wander(transitions).popitem()
-    if _has_settled(shares, transitions):
+    moves = max(wander(transitions))
+    if _has_settled(transitions, moves):
         return f"By {moves:,} moves the chain has forgotten its start, and the bars stand at π (diamonds)."
-    return f"Even after {moves:,} moves the bars are not at π (diamonds): this chain remembers its start."
+    return (
+        f"Even after {moves:,} moves this chain remembers its start: not every start leads to π (diamonds)."
+    )
 
 
-def _has_settled(shares: Floats, transitions: Floats) -> bool:
+def _has_settled(transitions: Floats, moves: int) -> bool:
+    """Whether so many moves lead to the stationary shares, from whichever state."""
+    shares = np.linalg.matrix_power(transitions, moves)
     return bool(np.abs(shares - hmm.stationary(transitions)).max() < 0.005)
 
 

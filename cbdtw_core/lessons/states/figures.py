@@ -26,7 +26,7 @@ from cbdtw_core.figures.base import (
 from cbdtw_core.figures.thinning import peaks
 from cbdtw_core.lessons.channel import curve
 from cbdtw_core.lessons.frames import HEIGHT, Film, Frame
-from cbdtw_core.lessons.states.arithmetic import Study, components, wander
+from cbdtw_core.lessons.states.arithmetic import Study, components, rarest, wander
 from cbdtw_core.pipeline.segment import hmm
 
 _POINTS = 600
@@ -49,8 +49,8 @@ def mixture_figure(study: Study, height: int = HEIGHT) -> Figure:
         [*_coloured(values, study.mixture), histogram, *bells, total],
         height,
         showlegend=True,
-        xaxis=axis("Sample", domain=[0, 0.7]),
-        xaxis2=axis("Density", domain=[0.73, 1], rangemode="tozero"),
+        xaxis=axis("Sample", domain=[0, 0.68]),
+        xaxis2=axis("Density", domain=[0.74, 1], rangemode="tozero"),
         yaxis=axis("Value"),
     )
 
@@ -88,7 +88,7 @@ def em_film(study: Study) -> Film:
     hover = f"round %{{x}}: %{{y:{d3_format(scores)}}}<extra></extra>"
     ascent = line(np.arange(len(scores)), scores, ACCENT, xaxis="x2", yaxis="y3", hovertemplate=hover)
     layout = {
-        "xaxis": axis("Sample", domain=[0, 0.7], anchor="y2", range=[1, count]),
+        "xaxis": axis("Sample", domain=[0, 0.68], anchor="y2", range=[1, count]),
         "yaxis": axis("Value", domain=[0.3, 1]),
         "yaxis2": _band_axis("γ", [0, 0.25]),
         "xaxis2": axis("Round", domain=[0.74, 1], anchor="y3"),
@@ -108,7 +108,7 @@ def chain_film(transitions: Floats) -> Film:
     frames = [
         Frame(
             moves,
-            f"From state 1: {', '.join(f'{share:.2f}' for share in shares)}",
+            f"From state {rarest(transitions) + 1}: {', '.join(f'{share:.2f}' for share in shares)}",
             [bars | {"y": shares}],
         )
         for moves, shares in wander(transitions).items()

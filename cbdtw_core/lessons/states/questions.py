@@ -35,11 +35,13 @@ def _steadier(study: Study, stretch: slice) -> Question:
 
 def _visit(study: Study, state: int) -> Question:
     # Answers follow from the numbers as written, which are all that the student has.
-    stay = min(round(study.markov.model.transitions[state, state], 3), 0.999)
+    stay = round(study.markov.model.transitions[state, state], 3)
+    fact = f"follows itself with probability about {stay:g}"
+    if stay == 1:
+        stay, fact = 0.9, "is hardly ever left. Suppose that it followed itself with probability 0.9"
     length = 1 / (1 - stay)
     return Question(
-        f"State {state + 1} follows itself with probability about {stay:g}. At that rate, how many samples does "
-        "a visit last on average?",
+        f"State {state + 1} {fact}. At that rate, how many samples does a visit last on average?",
         length,
         f"1 / (1 − {stay:g}) = {number(length)}.",
         within=0.5 if length > 5 else 0.05,

@@ -18,7 +18,7 @@ export default function ({ parentElement, data, setStateValue }) {
     board.replaceChildren();
     for (let k = 0; k < rows * columns; k++) {
       const square = place("square", Math.floor(k / columns), k % columns);
-      const typing = data.face === "input" ? { inputMode: "decimal", enterKeyHint: "next", maxLength: 7, autocomplete: "off" } : {};
+      const typing = data.face === "input" ? { inputMode: "decimal", enterKeyHint: "next", maxLength: 7, autocomplete: "off", placeholder: " " } : {};
       add(square, data.face, { className: "face", k, ...typing });
       add(square, "small", { ariaHidden: true });
     }

@@ -14,6 +14,7 @@ from cbdtw_core.ui import navigation, session
 from cbdtw_core.ui.widgets import lesson, show
 
 KEYS = ("series_a", "series_b")
+GAP, WINDOW = (formula.replace(" ", "\N{NO-BREAK SPACE}") for formula in ("|a − b|", "|i − j| ≤ r"))
 
 
 def retype(texts: list[str]) -> None:
@@ -42,17 +43,15 @@ def source() -> str:
     return lesson.switch("Series", ["Synthetic", "Typed", "Mine"], "source", tip)
 
 
-def curves(chosen: str) -> tuple[Floats, Floats]:
+def curves(chosen: str, count: int = 2) -> tuple[Floats, Floats]:
+    """Two series, of which the step uses `count`."""
     if chosen == "Synthetic":
         return dtw.bump(), dtw.shifted(dtw.bump(), 6)
     if chosen == "Typed":
         return dtw.values(typed())
     a, b = session.workspace().pair
-    channel = st.selectbox(
-        "Channel", a.channels, **lesson.linked("channel", "B gives its first if it lacks this.")
-    )
-    if max(len(a), len(b)) > dtw.MOST_SAMPLES:
-        show.notes([f"To keep it quick, the lesson uses the first {dtw.MOST_SAMPLES:,} samples."])
+    channel = st.selectbox("Channel", a.channels, **lesson.linked("channel", "One of series A's."))
+    show.notes(dtw.own_notes([a, b][:count], channel))
     return dtw.own(a, channel), dtw.own(b, channel)
 
 
@@ -64,7 +63,7 @@ def lock_step() -> None:
     with words:
         st.latex(r"\text{lock step: } \sum_i |a_i - b_i|")
         st.latex(r"\text{DTW: } \min_{\text{paths}} \sum_{(i,\,j)} |a_i - b_j|")
-        series, _ = curves(source())
+        series, _ = curves(source(), 1)
     with picture:
         caption = (
             "Drag the shift; the copy loses its end. Each distance adds up the gaps of the tied samples."
@@ -92,13 +91,13 @@ def fill() -> None:
                 "Step", on_click=filling.step, disabled=not filling.open, help="Fill the next cell for me."
             )
             st.button("Clear", on_click=filling.clear, help="Empty the matrix.")
-            st.caption(f"Type a total and press Enter. Small numbers are |a − b|. {filling.progress}")
+            st.caption(f"Type a total and press Enter. Small numbers are {GAP}. {filling.progress}")
 
 
 def trace() -> None:
     words, picture = lesson.stage(
         "The totals remember the way. From the last cell, step to the cheapest of the three cells that lead "
-        "into it, until you reach the first. On a tie, the diagonal wins."
+        "into it, until you reach the first. On a tie, the diagonal wins, then the cell below."
     )
     with words:
         alignment = typed()
@@ -112,7 +111,7 @@ def trace() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             for name, to in {"Back": back - 1, "Step": back + 1, "Whole path": last}.items():
                 st.button(name, on_click=lesson.note, args=("back", min(max(to, 0), last)))
-            st.caption("Purple cells pair two samples each. Green is the next.")
+            st.caption("Purple cells pair two samples each. One of the grey cells is next.")
 
 
 def own_path() -> None:
@@ -141,16 +140,16 @@ def own_path() -> None:
 
     with picture:
         lesson.board(boards.local(alignment, path, best), "path_board", tap=tap)
-        st.markdown(f"Cost: {attempt.working} = **{dtw.exact(attempt.cost)}**. {attempt.verdict}")
+        st.markdown(attempt.remark)
         st.caption(
-            "Each number is |a − b|. Pick a yellow cell again to take it out. "
+            f"Each number is {GAP}. Pick a yellow cell again to take it out. "
             f"This matrix holds {paths.count(*alignment.local.shape):,} warping paths."
         )
 
 
 def window() -> None:
     words, picture = lesson.stage(
-        "A window keeps the path near the diagonal, **|i − j| ≤ r**. It saves work and forbids far-fetched "
+        f"A window keeps the path near the diagonal, **{WINDOW}**. It saves work and forbids far-fetched "
         "matches. Radius 0 is lock step."
     )
     with words:
@@ -171,7 +170,9 @@ def window() -> None:
             lesson.board(boards.windowed(free, banded), "window_board")
             st.caption(f"The path may not enter hatched cells. The distance at {by_radius(widening(a, b))}.")
         else:
-            caption = "The white path may not enter blank cells. The dotted one has no window."
+            caption = (
+                "A path may not enter blank cells. White is the best inside; the dotted one has no window."
+            )
             show.chart(figures.window_figure(banded, free), caption, "window_chart")
 
 
@@ -180,7 +181,7 @@ def check() -> None:
     with left:
         alignment = typed()
         lesson.board(boards.local(alignment), "question_board")
-        st.caption("Each number is the local distance |a − b|.")
+        st.caption(f"Each number is the local distance {GAP}.")
     with right:
         lesson.sheet(questions.sheet(alignment), lambda: retype(questions.fresh()))
     navigation.link("learn_pca", "Next lesson: Principal components")

@@ -53,6 +53,8 @@ def stages(warped: Alignment, rigid: Alignment) -> None:
         show.chart(figures.cuts_figure(warped), caption, "cuts_chart")
     elif stage == "Axes":
         caption = "PCA finds the way each segment's samples lean. Its level, size and rhythm are dropped."
+        if method.angles(warped) is None:
+            caption += " Each column is a segment's axis, in the channels that change most."
         show.chart(figures.axes_figure(warped), caption, "axes_chart")
     elif stage == "Sum":
         lesson.board(method.board(warped, False, None), "sum_board")
@@ -73,7 +75,8 @@ def _matrix(warped: Alignment, is_cumulative: bool) -> None:
         st.markdown(method.total(warped, cell))
         st.caption("Pick a cell. As in DTW, it holds its own distance plus its least neighbour (green).")
     else:
-        st.latex(explain(warped, *cell).working)
+        # Unlike a displayed formula, one in a line of text wraps on a phone.
+        st.markdown(f"${explain(warped, *cell).working}$")
         st.caption(
             "Pick a cell. It holds 0 if the two segments' axes agree, and 1 if they are at right angles."
         )

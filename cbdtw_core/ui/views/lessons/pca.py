@@ -72,9 +72,7 @@ def distances() -> None:
             column.slider(
                 name, -most, most, at, 0.5, "%.1f", **lesson.linked(f"t{k}", "Moves the yellow point.")
             )
-            for k, (column, (name, at, most)) in enumerate(
-                zip(st.columns(3, wrap=False), places, strict=True), 1
-            )
+            for k, (column, (name, at, most)) in enumerate(zip(st.columns(3), places, strict=True), 1)
         ]
         probe = pca.probe(cloud, scores)
         terms = (

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from cbdtw_core.base.numbers import number
 from cbdtw_core.lessons.questions import Question, Sheet
 from cbdtw_core.ui.widgets import show
 from cbdtw_core.ui.widgets.lesson.links import kept, note, noted
@@ -13,8 +14,8 @@ _MOST_SETS = 999
 
 def counted_set(key: str = "set") -> tuple[int, Callable[[], None]]:
     """The number of the set of questions that the address names, and a way to go on to the next."""
-    number = min(max(noted(key, 1), 1), _MOST_SETS)
-    return number, lambda: note(key, number % _MOST_SETS + 1)
+    count = min(max(noted(key, 1), 1), _MOST_SETS)
+    return count, lambda: note(key, count % _MOST_SETS + 1)
 
 
 def sheet(asked: Sheet, renew: Callable[[], None]) -> None:
@@ -45,7 +46,7 @@ def _ask(question: Question, label: str, key: str) -> str | None:
         if question.options:
             given = st.radio(label, question.options, None, horizontal=True, label_visibility="collapsed")
         else:
-            hint = f"Within {question.within:.2g}" if question.within else "Exactly"
+            hint = f"Answer ±{number(question.within)}" if question.within else "Exact answer"
             given = st.text_input(
                 label,
                 max_chars=24,
@@ -67,4 +68,4 @@ def _mark(question: Question, given: str) -> None:
     if question.is_right(given):
         st.markdown(f":green[**✓ Right:**] {said}. {working}")
     else:
-        st.markdown(f":red[**✗ Wrong:**] {said}. The answer is **{question.solution}**. {working}")
+        st.markdown(f":red[**✗ Wrong:**] {said}. The answer is **{question.solution}**.  \n{working}")
