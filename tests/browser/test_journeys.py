@@ -131,8 +131,10 @@ def test_a_failed_reading_shows_its_rows_and_the_control_that_its_message_names(
     app.upload("Upload B", upload("tablet.csv", np.c_[naive.walk(1, 60, 2), np.arange(60) % 20 > 0].round(3)))
     set_role(app, 2, "pen")
     app.page.get_by_role("button", name="More").filter(visible=True).first.click()
-    app.press("Use as A")
-    assert app.chosen("Series A") == "tablet (yours)" and app.traces("ink_chart")
+    app.page.get_by_role("textbox", name="Class").fill("Ann")
+    app.press("Add to the collection")
+    app.choose("Series A", "tablet (Ann) (yours, in My collection)")
+    assert app.traces("ink_chart")
 
 
 def test_drawings_outlast_folding_and_double_clicks_and_join_the_saved_ones(visit):
@@ -194,7 +196,7 @@ def test_the_ink_keeps_its_size_after_fullscreen(visit):
     app.settle()
     app.page.keyboard.press("Escape")
     app.settle()
-    assert ink.evaluate(scale) == pytest.approx(before, rel=0.01)
+    assert before > 300 and ink.evaluate(scale) == pytest.approx(before, rel=0.01)
 
 
 def test_on_a_phone_the_menu_closes_and_nothing_overflows(visit):

@@ -112,6 +112,7 @@ def test_an_array_is_never_unpickled(tmp_path):
     [
         (lambda index: index.update(version=2), "later release"),
         (lambda index: index.update(shelf=3), "damaged"),
+        (lambda index: index.update(sketch=[[[1, 2]]]), "damaged"),
         (lambda index: index["shelf"][0].update(id="signatures"), "damaged"),
         (lambda index: index["shelf"][0].update(options={"source": "x"}), "damaged"),
         (lambda index: index["settings"].update(segments=0), "segments is 0"),

@@ -67,7 +67,7 @@ def load(file: File) -> Project:
             if index["version"] > VERSION:
                 raise InputError(f"{file.name} was saved by a later release of CbDTW. Upgrade to open it.")
             sources = tuple(_source(entries, each) for each in index["shelf"])
-            sketch = [np.array(stroke, dtype=float).tolist() for stroke in index["sketch"]]
+            sketch = [_stroke(stroke) for stroke in index["sketch"]]
             return Project(sources, _choices(index), sketch)
     except InputError:
         raise
@@ -140,6 +140,13 @@ def _series(entries: _Entries, saved: Mapping[str, Any]) -> Series:
     fields: dict[str, Any] = {name: saved[name] for name in _FACTS} | {"name": str(saved["name"])}
     fields |= {name: entries.array(saved["arrays"][name]) for name in _ARRAYS if name in saved["arrays"]}
     return Series(**fields, time_zone=_zone(saved["time_zone"]))
+
+
+def _stroke(points: Any) -> list[list[float]]:
+    stroke = np.array(points, dtype=float)
+    if stroke.shape[1] not in (4, 6) or not np.isfinite(stroke).all():
+        raise ValueError(stroke.shape)
+    return stroke.tolist()
 
 
 def _choices(index: Mapping[str, Any]) -> Choices:

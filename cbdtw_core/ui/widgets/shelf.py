@@ -80,15 +80,15 @@ def _menu(workspace: Workspace, source: Source) -> None:
                     label, f"use_{pick.name}_{id}", on_click=then_close, args=[workspace.use, pick, Ref(id)]
                 )
         into = into_collection(workspace, f"into_{id}", "My collection", besides=id)
-        label = st.text_input(
+        st.text_input(
             "Class", key=f"label_{id}", placeholder="As it is", help="Its label in that collection."
         )
-        st.button(
-            "Add to the collection",
-            f"collect_{id}",
-            on_click=then_close,
-            args=[workspace.collect, source.data, into, label],
-        )
+
+        def collect() -> None:
+            # What is typed arrives together with the press.
+            then_close(workspace.collect, source.data, into, st.session_state.get(f"label_{id}", ""))
+
+        st.button("Add to the collection", f"collect_{id}", on_click=collect)
     with st.container(horizontal=True):
         if source.is_usable:
             show.download("Save", lambda: archive(source.data), source.saved_as, key=f"save_{id}")

@@ -81,10 +81,17 @@ def chart(
 
 
 def _hold_ranges(figure: Figure) -> None:
-    """To keep x and y to one scale, plotly would widen a range on every resize, and never narrow it again."""
-    for axis in figure.select_yaxes():
-        if axis.scaleanchor and axis.range and not axis.constrain:
-            axis.constrain = figure.layout[axis.scaleanchor.replace("x", "xaxis")].constrain = "domain"
+    """To keep x and y to one scale, plotly widens a given range on each resize, and never narrows it again.
+
+    An automatic range is worked out afresh each time, and can be told its ends.
+    """
+    for up in figure.select_yaxes(lambda axis: axis.scaleanchor and axis.visible is False):
+        for axis in (up, figure.layout[up.scaleanchor.replace("x", "xaxis")]):
+            if axis.range:
+                low, high = axis.range
+                axis.update(
+                    range=None, autorange=True, autorangeoptions={"minallowed": low, "maxallowed": high}
+                )
 
 
 def table(rows: Table, name: str) -> None:

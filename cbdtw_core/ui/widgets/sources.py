@@ -143,11 +143,6 @@ def _release(files: list[UploadedFile]) -> None:
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
-def _is_table(source: Source) -> bool:
-    """Whether its members are parts of one file, whose names, such as 1, 2 and 3, say little alone."""
-    return source.is_collection and len(source.files) == 1
-
-
 def _offered(workspace: Workspace, pick: Pick) -> dict[str, Ref]:
     """The visitor's own series, newest first, then those of the samples in use: each under a name of its own."""
     picking = workspace.picking
@@ -162,7 +157,10 @@ def _offered(workspace: Workspace, pick: Pick) -> dict[str, Ref]:
         for name, member in source.members.items():
             if not source.is_own:
                 shown = title(member, name) + ("" if source.id == home else f" ({source.name})")
-            elif (shown := f"{title(member, name)} (yours)") in options or _is_table(source):
+            elif not source.is_collection:
+                shown = f"{name} (yours)"
+            elif (shown := f"{title(member, name)} (yours)") in options or len(source.files) < 2:
+                # Files that were uploaded together are known by their own names; a table's 1, 2 and 3 are not.
                 shown = f"{title(member, name)} (yours, in {source.name})"
             while shown in options:
                 shown += "′"
