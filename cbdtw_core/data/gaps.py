@@ -32,7 +32,7 @@ def mend(
     if time is not None and runs_forward(time):
         grid = _grid(time, missing)
         starts = np.union1d(starts, _after_gaps(time, grid))
-        spacing = pace(time, unit, starts)
+        spacing = pace(time, unit, starts, values)
         if spacing and (len(grid) < len(values) or not spacing.is_regular):
             clock = time if (np.diff(time) >= 0).all() else spacing.clock
     stretch = np.searchsorted(starts, np.arange(len(values)), side="right")

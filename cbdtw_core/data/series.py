@@ -245,7 +245,7 @@ class Series:
         """How it was sampled, if its times tell."""
         if self.time is None or not self.is_timed:
             return None
-        return times.pace(self.time, self.time_unit, self.starts)
+        return times.pace(self.time, self.time_unit, self.starts, self.values)
 
     def __repr__(self) -> str:
         return f"<Series {self.name!r}: {len(self)} samples × {len(self.channels)} channels>"

@@ -30,6 +30,10 @@ _JITTER = 2.0
 """Samples that are all within so many steps of an even grid are evenly spaced, whatever the clock wrote."""
 _DRIFT_STEPS, _DRIFT_SHARE = 5.0, 0.01
 """Where most steps are alike they may stray further, by either of these: loggers skip a tick now and then."""
+_SLIGHT = 0.19
+"""Steps that vary by under this share of their mean are jitter. Stamps up to a fifth of a step out give 0.16."""
+_SMOOTHER = 0.8
+"""Values bear their stamps out if those leave under this share of their roughness. Noise leaves all, a walk 0.64."""
 
 
 class Pace(NamedTuple):
@@ -155,7 +159,7 @@ def runs_forward(time: Floats) -> bool:
     return bool(np.count_nonzero(steps > 0) > 4 * np.count_nonzero(steps < 0))
 
 
-def pace(time: Floats, unit: str, starts: Ints) -> Pace | None:
+def pace(time: Floats, unit: str, starts: Ints, values: Floats) -> Pace | None:
     """How these times are spaced within the stretches that begin at `starts`; None if they do not tell."""
     steps = np.diff(time)
     within = np.ones(len(steps), dtype=bool)
@@ -172,11 +176,16 @@ def pace(time: Floats, unit: str, starts: Ints) -> Pace | None:
     clock = np.append(0.0, np.cumsum(np.where(within, steps, mean)))
     drift = np.abs(clock / mean - np.arange(len(time))).max()
     allowed = max(_DRIFT_STEPS, _DRIFT_SHARE * len(time)) if is_steady else _JITTER
+    is_slight = own.std() < _SLIGHT * mean and own.max() < 1.9 * median
     is_regular = bool(
-        drift <= min(allowed, max(len(time) / 8, 1.5))
         # Stamps that are coarser than the samples say nothing of their spacing.
-        or median == 0
+        median == 0
         or (unit == "date" and median == DAY and _skips_weekends(time))
+        or (
+            drift <= min(allowed, max(len(time) / 8, 1.5))
+            and not (drift > max(0.5, _DRIFT_SHARE * len(time) / 2) and _changes_rate(own - mean))
+            and (is_slight or not _follow_stamps(values, np.where(within, steps, 0)))
+        )
     )
     is_nominal = is_regular and is_steady and own.min() > -mean * LONG and np.mean(own == 0) < 0.1
     return Pace(
@@ -188,7 +197,29 @@ def pace(time: Floats, unit: str, starts: Ints) -> Pace | None:
 
 
 def _skips_weekends(time: Floats) -> bool:
-    return len(np.unique(np.round((time - time[0]) / DAY) % 7)) == 5
+    return len(np.unique(np.round((time - time[0]) / DAY) % 7)) in (5, 6)
+
+
+def _changes_rate(excess: Floats) -> bool:
+    """Whether long steps follow long ones. Under jitter a short one does."""
+    return bool(excess[1:] @ excess[:-1] > 0.6 * (excess @ excess))
+
+
+def _follow_stamps(values: Floats, steps: Floats) -> bool:
+    """Whether each sample lies nearer the line between its neighbours by its stamp than halfway along it.
+
+    The stamps alone cannot tell uneven sampling from even sampling that a poor clock has recorded.
+    """
+    k = np.flatnonzero((steps[:-1] > 0) & (steps[1:] > 0))
+    rise, across = values[k + 1] - values[k], values[k + 2] - values[k]
+    stamped, even = (
+        np.nansum(np.square(rise - share * across), axis=0)
+        for share in ((steps[k] / (steps[k] + steps[k + 1]))[:, None], 0.5)
+    )
+    moving = even > 0
+    # No one channel, such as a counter or a copy of the clock, may outvote the rest.
+    shares = (stamped[moving] / even[moving]).clip(0.1, 10)
+    return bool(np.log(shares / _SMOOTHER).sum() < 0)
 
 
 def zone_name(zone: tzinfo | None, seconds: float) -> str:

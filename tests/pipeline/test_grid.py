@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cbdtw_core as cb
@@ -12,6 +13,9 @@ CLOCKS = {
     "faster": np.linspace(0, 10, 1601),
     "slower": np.linspace(0, 10, 201),
     "uneven": np.r_[np.arange(0, 3, 0.01), np.linspace(3, 10, 101)],
+    "alternating": np.cumsum([0, *[1, 4] * 200]) / 100,
+    "with samples lost": np.delete(EVEN, np.random.default_rng(0).choice(np.arange(1, 400), 40, False)),
+    "slowing a little": 10 * np.linspace(0, 1, 401) ** 1.025,
     "random": np.r_[0, np.sort(np.random.default_rng(0).uniform(0, 10, 500)), 10],
 }
 SIGNATURES = cb.load_sample("signatures")
@@ -38,6 +42,21 @@ def test_regular_times_change_no_number(time):
     a, b = curve(EVEN), curve(EVEN, 0.6)
     settings = cb.Settings(measure="dtw", derived="velocity")
     assert cb.distance(a, replace(b, time=time), settings) == cb.distance(a.values, b.values, settings)
+
+
+@pytest.mark.parametrize(
+    "time",
+    [
+        np.arange(200) + np.random.default_rng(0).uniform(-0.2, 0.2, 200),
+        pd.date_range("2020", periods=60, freq="MS"),
+        pd.bdate_range("2024", periods=200).delete([30, 31, 90]),
+    ],
+    ids=["jitter", "months", "trading days"],
+)
+def test_ordinary_clocks_are_left_alone_even_where_the_values_follow_them(time):
+    stamps = cb.Series(np.arange(len(time)), time=time).time
+    values = curve(10 * (stamps - stamps[0]) / np.ptp(stamps)).values
+    assert cb.distance(cb.Series(values, time=time), values, measure="dtw") == 0
 
 
 def test_rates_are_compared_across_units_and_in_either_order():

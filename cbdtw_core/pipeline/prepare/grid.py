@@ -12,8 +12,8 @@ from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.data.series import Series
 from cbdtw_core.data.time import UNITS, Pace, duration_text
 
-SAME_RATE = 1.07
-"""Intervals within this ratio are one rate: months differ by as much."""
+SAME_RATE = 1.04
+"""Intervals within this ratio are one rate: two runs of months differ by as much."""
 _LIKELY_RATIO = 4.5
 """Intervals of unknown unit that are further apart than this are more likely in different units."""
 _FEWEST = 8
@@ -116,14 +116,20 @@ def _ticks(pace: Pace, interval: float) -> tuple[Floats, Ints]:
 
 def _interpolated(values: Floats, clock: Floats, starts: Ints, samples: Floats) -> Floats:
     """Cubic Hermite interpolation within each stretch. Straight lines would give flat planes and stepped velocities."""
-    spans = np.diff(clock)[:, None]
-    slopes = np.pad(np.diff(values, axis=0) / spans, ((1, 1), (0, 0)))
-    # Each side counts by its length, so a repeated stamp sets no slope, and a step between stretches counts nothing.
-    weights = np.pad(spans, ((1, 1), (0, 0)))
-    weights[starts] = 0
-    slopes *= weights
-    tangents = (slopes[:-1] + slopes[1:]) / np.maximum(weights[:-1] + weights[1:], 1e-300)
+    tangents = _tangents(values, clock, starts)
     k = samples.astype(np.int64).clip(max=len(values) - 2)
-    t, rise, span = (samples - k)[:, None], values[k + 1] - values[k], spans[k]
+    t, rise, span = (samples - k)[:, None], values[k + 1] - values[k], np.diff(clock)[k, None]
     bend = (1 - t) * (span * tangents[k] - rise) - t * (span * tangents[k + 1] - rise)
     return (values[k] + t * rise + t * (1 - t) * bend).clip(values.min(axis=0), values.max(axis=0))
+
+
+def _tangents(values: Floats, clock: Floats, starts: Ints) -> Floats:
+    """The slope at each sample. It comes from chords between neighbours, so two close stamps set no steep one."""
+    own, lengths = np.arange(len(clock)), np.diff(starts, append=len(clock))
+    first, last = np.repeat(starts, lengths), np.repeat(starts + lengths - 1, lengths)
+    before, after = np.maximum(own - 1, first), np.minimum(own + 1, last)
+    chords = (values[after] - values[before]) / np.maximum(clock[after] - clock[before], 1e-300)[:, None]
+    # A chord has the slope of its middle, which among uneven steps is not where the sample is.
+    places = np.interp(clock, (clock[before] + clock[after]) / 2, own).clip(first, last)
+    k = places.astype(np.int64)
+    return chords[k] + (places - k)[:, None] * (chords[after[k]] - chords[k])
