@@ -108,6 +108,12 @@ def test_noise_is_one_segment_and_a_signature_many():
     assert 15 <= suggest_segments(list(map(Pieces(signatures, cb.Settings()).cutter, signatures[:2]))) <= 30
 
 
+def test_a_repeated_movement_gets_enough_segments_to_follow_it():
+    watch = cb.load_sample("watch")
+    pieces = Pieces(watch, cb.Settings())
+    assert all(10 <= suggest_segments([pieces.cutter(series)]) <= 35 for series in watch[:100:34])
+
+
 @pytest.mark.parametrize("sources", [1, 3])
 def test_suggests_as_many_components_as_there_are_sources(sources):
     rng = np.random.default_rng(0)

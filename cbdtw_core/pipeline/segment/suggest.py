@@ -14,6 +14,8 @@ MOST_SEGMENTS = 60
 ENOUGH_VARIANCE = 0.9
 _FINEST = 1e-4
 """Detail under this share of a series' variance, a hundredth of its size, is not worth a segment."""
+_FOLLOWED = 0.4
+"""The share of a series' movement that its segments must follow. The watch sample's exercises need about 20 for it."""
 
 
 def cost_curves(cutters: Sequence[Cutter], progress: Progress = quietly) -> Floats:
@@ -27,24 +29,43 @@ def cost_curves(cutters: Sequence[Cutter], progress: Progress = quietly) -> Floa
 
 
 def suggest_segments(cutters: Sequence[Cutter]) -> int:
-    """The count whose segments describe the series best for the numbers that they take, by Schwarz's criterion.
+    """The best count by Schwarz's criterion, among those that follow the series' movement.
 
-    Noise gets one segment, a process as many as it has regimes, and a smooth curve enough to follow its bends.
+    Noise gets one segment, a process as many as it has regimes, and a curve enough to follow its bends. The
+    criterion alone would leave a repeated movement whole, since all its long stretches are alike.
     Counts that need interpolation are passed over, since interpolated samples fit too well.
     """
-    counts = range(int(np.clip(min(cutter.room for cutter in cutters), 1, MOST_SEGMENTS)), 0, -1)
-    return min(counts, key=lambda count: (sum(_criterion(cutter(count)) for cutter in cutters), count))
+    most = int(np.clip(min(cutter.room for cutter in cutters), 1, MOST_SEGMENTS))
+    # From the top down, as in cost_curves.
+    misfits, penalties = np.sum(
+        [[_criterion(cutter(count)) for count in range(most, 0, -1)] for cutter in cutters], axis=0
+    )[::-1].T
+    movement = misfits[0] - sum(_noise(cutter(1)) for cutter in cutters)
+    enough = max(misfits[0] - _FOLLOWED * (movement - penalties[0]), misfits.min())
+    return int(np.where(misfits <= enough, misfits + penalties, np.inf).argmin()) + 1
 
 
-def _criterion(cuts: Segmentation) -> float:
-    """−2 log-likelihood + parameters × log n, with each segment a Gaussian that is round off its axes."""
+def _criterion(cuts: Segmentation) -> tuple[float, float]:
+    """Schwarz's two terms: −2 log-likelihood, and parameters × log n."""
     checkpoint()
     lengths, (count, axes, channels) = np.diff(cuts.bounds), cuts.axes.shape
-    floor = _FINEST * cuts.values.var(axis=0).mean() or 1.0
-    rest = (cuts.totals - cuts.variances.sum(axis=1)).clip(0) / max(channels - axes, 1)
-    misfit = np.log(cuts.variances + floor).sum(axis=1) + (channels - axes) * np.log(rest + floor)
     parameters = channels + axes * channels - axes * (axes - 1) / 2 + 2
-    return float(lengths @ misfit + count * parameters * np.log(lengths.sum()))
+    misfit = lengths @ _misfit(cuts.values, cuts.variances, cuts.totals)
+    return float(misfit), float(count * parameters * np.log(lengths.sum()))
+
+
+def _noise(whole: Segmentation) -> float:
+    """The misfit that no segments could remove: that of the changes from each sample to the next."""
+    steps, bounds = np.diff(whole.values, axis=0) / np.sqrt(2), np.array([0, len(whole.values) - 1])
+    _, _, variances, totals = analyse(steps, whole.axes.shape[1], bounds, whole.prepared.floor)
+    return len(whole.values) * float(_misfit(whole.values, variances, totals)[0])
+
+
+def _misfit(values: Floats, variances: Floats, totals: Floats) -> Floats:
+    """−2 log-likelihood of a sample in each segment, as a Gaussian that is round off its axes."""
+    floor, others = _FINEST * values.var(axis=0).mean() or 1.0, values.shape[1] - variances.shape[1]
+    rest = (totals - variances.sum(axis=1)).clip(0) / max(others, 1)
+    return np.log(variances + floor).sum(axis=1) + others * np.log(rest + floor)
 
 
 def suggest_components(segmentations: Sequence[Segmentation], most: int) -> int:
