@@ -44,6 +44,8 @@ from cbdtw_core.pipeline.alignment import Alignment
 
 _BLOCKS = 160
 _STEPS = 1500
+_LANE, _AROUND_LANES = 13, 110
+"""Pixels that a channel's name needs, and that the series' names and the axis take."""
 _GAP = 0.55
 _HEIGHT = 480
 _THINNED = WeakKeyDictionary[Alignment, dict[bool, tuple[Floats, Ints, Ints]]]()
@@ -202,15 +204,16 @@ def joined_figure(
     is_shared = (upper.range, upper.layout()) == (lower.range, lower.layout())
     untitled = {"title": {"text": ""}}
     over = {"overlaying": "x", "tickmode": "auto", "showgrid": False}
+    top = 8 if is_shared else 52
     return figure(
         traces,
-        height,
-        margin=lane_margins(drawn) | {"t": 8 if is_shared else 52},
+        max(height, top + _AROUND_LANES + round(_LANE * len(channels) * (2 + _GAP))),
+        margin=lane_margins(drawn) | {"t": top},
         annotations=[
             caption(0, a, 2 + _GAP),
             caption(1, b, 0, yanchor="top"),
-            *upper.break_labels(2 + _GAP, xref="x2"),
-            *lower.break_labels(0, xref="x3", yanchor="top"),
+            *upper.labels_in_breaks(1.5 + _GAP, xref="x2"),
+            *lower.labels_in_breaks(0.5, xref="x3"),
         ],
         xaxis={"visible": False, "range": [0, 1]},
         xaxis2=upper.layout(range=upper.range, side="top", visible=not is_shared, **over) | untitled,

@@ -79,7 +79,7 @@ def segments_figure(members: Sequence[Segmentation], chosen: tuple[int, int] | N
         ]
         if chosen is not None and chosen[0] == side and chosen[1] < len(each):
             traces.append(band(time.at(each.edges[chosen[1] : chosen[1] + 2]), 0) | on)
-        names += [caption(side, each.prepared, 1, yref=y), *time.break_labels(1, xref=x, yref=y)]
+        names += [caption(side, each.prepared, 1, yref=y), *time.labels_in_breaks(0.5, xref=x, yref=y)]
         layout[f"xaxis{x[1:]}"] = time.layout(range=time.range, anchor=y, showgrid=False, automargin=False)
         layout[f"yaxis{y[1:]}"] = lane_axis(drawn, [0], range=[_LOW, _HIGH], domain=domains[side], anchor=x)
     if len({each["title"]["text"] for name, each in layout.items() if name.startswith("x")}) < len(members):
@@ -202,7 +202,7 @@ def axes_figure(members: Sequence[Segmentation], most: int = 2) -> Figure:
             anchor=y,
         )
         layout[f"yaxis{y[1:]}"] = lane_axis(
-            drawn._replace(title=""), [0], range=[_LOW, _HIGH], domain=domains[side], anchor=_names(side)[0]
+            drawn, [0], range=[_LOW, _HIGH], domain=domains[side], anchor=_names(side)[0]
         )
     colours = {"colorscale": DIVERGING, "cmid": 0, "colorbar": colour_bar("Loading")}
     margin = lane_margins(drawn) | {"t": 24, "r": 70}

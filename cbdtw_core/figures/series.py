@@ -85,7 +85,7 @@ def lane_axis(drawn: Lanes, bottoms: Sequence[float], **options: Any) -> dict[st
 
 
 def lane_margins(drawn: Lanes) -> dict[str, int]:
-    return margins(52 + 6 * max(map(len, drawn.names)))
+    return margins(60 + 6 * max(map(len, drawn.names)))
 
 
 def caption(side: int, prepared: Prepared, y: float, **options: Any) -> dict[str, Any]:

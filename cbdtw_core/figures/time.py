@@ -115,7 +115,7 @@ class TimeAxis:
         # Plotly would space its ticks by the whole time, and lose most of them in the folds.
         if options.get("rangebreaks", style.get("rangebreaks")) or self._folded:
             every = np.arange(len(self._clock))
-            marks = np.unique(np.interp(np.linspace(0, 0.88, 5), self.shares(every), every).round())
+            marks = np.unique(np.interp(np.linspace(0, 0.87, 4), self.shares(every), every).round())
             names = [self._series.when(mark).replace(" ", "<br>") for mark in marks]
             options |= {
                 "tickmode": "array",
@@ -142,6 +142,10 @@ class TimeAxis:
             )
             for x, length in zip(places, lengths, strict=False)
         ]
+
+    def labels_in_breaks(self, y: float, **options: Any) -> list[dict[str, Any]]:
+        """The same, set upright within each gap, where a name above the series leaves no room."""
+        return self.break_labels(y, textangle=-90, xanchor="right", yanchor="middle", borderpad=0, **options)
 
     def _folds(self) -> Floats:
         """Rows of (from, to), in order."""
