@@ -71,6 +71,7 @@ def test_take_the_suggested_count_and_hand_on_a_segment(visit):
     app.press("Use 4 segments")
     lengths = app.traces("segments_chart", "shade 1")[0]["x"]
     app.click_chart("segments_chart", sum(lengths[:2]) + lengths[2] / 2, -1.1)
+    assert {"side=B", "segment=3"} < set(app.page.url.partition("?")[2].split("&"))
     app = visit(app.page.url.rpartition("/")[2])
     assert app.traces("plane_chart")[0]["name"] == "B, segment 3"
     loadings = app.traces("loadings_chart")[0]["y"]
@@ -136,7 +137,7 @@ def test_any_cell_answers_a_click_within_sight(visit):
 
 
 def test_other_views_and_what_is_taken_away(visit, browser, tmp_path):
-    app = visit("alignment?segments=12&window=itakura&series=Differences&dtw=true&cell=2-2&view=Take+it+away")
+    app = visit("alignment?segments=12&window=itakura&ink=Differences&dtw=true&cell=2-2&view=Take+it+away")
     result = aligned(segments=12, window="itakura")
     assert (
         np.isnan(np.array(app.traces("matrix_chart")[0]["z"], float)) == np.isinf(result.cumulative)

@@ -170,7 +170,7 @@ def test_the_address_holds_each_step_and_back_undoes_one(visit):
     lengths = app.traces("segments_chart", "shade 1")[0]["x"]
     app.click_chart("segments_chart", sum(lengths[:2]) + lengths[2] / 2, -1.1)
     link = app.page.url
-    assert {"segment=B3", "segments=5"} < set(urlsplit(link).query.split("&"))
+    assert {"side=B", "segment=3", "segments=5"} < set(urlsplit(link).query.split("&"))
     app.go("Alignment")
     assert entries() == first + 4
     settings = cb.Settings(cost="q", segments=5)

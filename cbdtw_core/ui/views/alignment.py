@@ -87,10 +87,11 @@ def pictures(workspace: Workspace, alignment: Alignment) -> None:
     left, right = st.columns([5, 6], gap="medium")
     switches, waiting = left.container(horizontal=True, vertical_alignment="center"), left.container()
     with switches:
-        local = (
-            _switch("Matrix", ["Cumulative", "Local"], "The running totals, or each cell's own distance.")
-            == "Local"
+        help = "The running totals, or each cell's own distance."
+        matrix = controls.switch(
+            "Matrix", ["Cumulative", "Local"], "matrix", help, label_visibility="collapsed"
         )
+        local = matrix == "Local"
         help = "Draw DTW's sample-by-sample alignment, dotted, on the matrix and the joined series."
         if alignment.segmentations and st.toggle("Plain DTW too", help=help, **controls.view("dtw", False)):
             with waiting, show.errors():
@@ -99,7 +100,7 @@ def pictures(workspace: Workspace, alignment: Alignment) -> None:
         with st.container(), show.errors():
             if cell is not None:
                 cells.working(workspace, alignment, cell)
-        view = _switch("Series", list(views), "How the matches are shown on the two series.")
+        view = _series_view(workspace, list(views))
 
     def draw(count: int | None) -> live.Figures:
         shown, lit = alignment, cell
@@ -128,8 +129,18 @@ def pictures(workspace: Workspace, alignment: Alignment) -> None:
     live.charts(workspace, shown, (pair, stored, settings.but(segments=1), local, other, view), cell, draw)
 
 
-def _switch(label: str, options: list[str], help: str) -> str:
-    return controls.switch(label, options, label.lower(), help, label_visibility="collapsed")
+def _series_view(workspace: Workspace, options: list[str]) -> str:
+    """One switch for two of the page's choices: how the `ink` is coloured, or else how the `series` are drawn."""
+    asked = workspace.view("ink", ""), workspace.view("series", "")
+    view = next(name for name in (*asked, options[0]) if name in options)
+
+    def store(name: str) -> None:
+        name = "" if name == options[0] else name
+        workspace.look(ink=name if name in _INK else "", series=name if name in _CHANNELS else "")
+
+    help, chosen = "How the matches are shown on the two series.", controls.bound("series", view, store)
+    st.segmented_control("Series", options, required=True, help=help, label_visibility="collapsed", **chosen)
+    return view
 
 
 def parts(alignment: Alignment) -> None:

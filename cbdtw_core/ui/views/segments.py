@@ -65,8 +65,7 @@ def pictures(workspace: Workspace, cuts: Cuts) -> None:
         }
         return drawn | {f"ink_{side}": ink.cuts_figure(shown[side], side, lit) for side in (0, 1) if is_pen}
 
-    def choose(side: int, segment: int) -> None:
-        workspace.look(view=INSIDE, segment=f"{'AB'[side]}{segment + 1}")
+    choose = partial(_choose, workspace)
 
     def on_ink(side: int, at: live.Click) -> None:
         choose(side, ink.segment_at(members[side], at.x, at.y))
@@ -99,7 +98,7 @@ def remarks(cuts: Cuts) -> None:
             )
         )
     with right:
-        navigation.link("changes", "When did a recording change, and in what? Ask on Changes")
+        navigation.link("changes", "When did it change? Ask on Changes")
 
 
 def how_many(workspace: Workspace, cuts: Cuts) -> None:
@@ -125,7 +124,7 @@ def how_many(workspace: Workspace, cuts: Cuts) -> None:
         )
         show.chart(figures.cost_figure(curves, segments), caption, "cost_chart")
     with right:
-        reason = "The count that describes A and B best for the numbers that it takes."
+        reason = "Enough to follow how A and B move, without following their noise."
         _offer(workspace, "segments", segments, pieces.settings.segments, reason)
         reason = "The fewest that explain 90% of the variance, where the channels allow."
         _offer(workspace, "components", components, pieces.cutting.components, reason)
@@ -151,7 +150,7 @@ def inside(workspace: Workspace, cuts: Cuts) -> None:
 
     starts = [member.given for member in cuts.members]
     picked = controls.bound(
-        "segment", f"{'AB'[side]}{segment + 1}", lambda name: workspace.look(segment=name)
+        "segment", f"{'AB'[side]}{segment + 1}", lambda name: _choose(workspace, *places[name])
     )
     st.selectbox("Segment", list(places), format_func=title, width=380, help="Or click one above.", **picked)
     left, right = st.columns(2)
@@ -184,4 +183,9 @@ def _places(members: list[Segmentation]) -> dict[str, tuple[int, int]]:
 
 
 def _chosen(workspace: Workspace, members: list[Segmentation]) -> tuple[int, int] | None:
-    return _places(members).get(workspace.view("segment", "", until="picks"))
+    side, number = workspace.view("side", "A", until="picks"), workspace.view("segment", "", until="picks")
+    return _places(members).get(side + number if side == "A" else side + (number or "1"))
+
+
+def _choose(workspace: Workspace, side: int, segment: int) -> None:
+    workspace.look(view=INSIDE, side="AB"[side], segment=str(segment + 1))
