@@ -11,6 +11,7 @@ from cbdtw_core.analyses.groups.average import Model
 from cbdtw_core.analyses.groups.timing import Timing, at, smoothed
 from cbdtw_core.analyses.groups.units import Units
 from cbdtw_core.base.arrays import Floats
+from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.pipeline.prepare import resample
 
 _DRIFT_PLACES = 40
@@ -142,6 +143,7 @@ class Evidence:
         self._flickers = np.array([np.abs(each - sustained(each)).max(axis=0) for each in values])
 
     def yardstick(self, without: ArrayLike = ()) -> Yardstick:
+        checkpoint()
         trust = self._without(without)
         return Yardstick(
             np.sqrt(_mean(self._level_squares, trust) + tuning.FLOOR**2),

@@ -95,6 +95,19 @@ def test_what_warping_takes_away_shows_as_timing(pace, way):
     assert found.score > 3
 
 
+@pytest.mark.parametrize(
+    ("peaks", "place"),
+    [({0.5: 0}, 50), ({0.5: 3}, 50), ({0.5: 2, 0.7: 2}, 70)],
+    ids=["missing", "taller", "extra"],
+)
+def test_a_lone_channel_cannot_warp_its_departure_away(peaks, place):
+    usual, times = cb.typical(gestures(10, length=100), channels=["v"]), np.linspace(0, 1, 100)
+    values = sum(height * np.exp(-(((times - at) / 0.04) ** 2)) for at, height in peaks.items())
+    found = usual.departure(cb.Series(values, ("v",)))
+    assert found.score > 2 * usual.scores.max()
+    assert np.abs(found.values).argmax() == pytest.approx(place, abs=6)
+
+
 def test_a_slower_series_departs_in_length_alone(usual):
     found = usual.departure(cb.Series(shape(np.linspace(0, 1, 300)), ("u", "v", "w")))
     assert [each.way for each in found.stretches] == ["long"]

@@ -50,8 +50,9 @@ def test_a_peak_stays_crisp_and_at_the_mean_pace(length):
     assert mean.values[:, 1].argmax() / len(mean) == pytest.approx(np.mean(peaks), abs=0.015)
 
 
-def test_the_order_of_the_examples_does_not_matter():
-    examples = gestures(8)
+@pytest.mark.parametrize("count", [2, 70])
+def test_the_order_of_the_examples_does_not_matter(count):
+    examples = gestures(count)
     one, other = cb.typical(examples), cb.typical(examples[::-1])
     np.testing.assert_allclose(one.mean.values, other.mean.values, atol=1e-12)
     np.testing.assert_allclose(one.spread, other.spread, atol=1e-12)
