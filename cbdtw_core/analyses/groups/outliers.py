@@ -26,6 +26,6 @@ def outlying(near: Floats, labels: Ints, group_widths: Floats) -> tuple[Floats, 
 
 
 def widths(distances: Floats, labels: Ints) -> Floats:
-    """The lower quartile of the distances within each group, which outliers do not swell; 0 where it is too small to have one."""
+    """The lower quartile of the distances in each group, which outliers do not swell; 0 for one or two series."""
     members = (np.flatnonzero(labels == group) for group in range(labels.max() + 1))
     return np.array([np.quantile(distances[np.ix_(each, each)], 0.25) * (len(each) > 2) for each in members])
