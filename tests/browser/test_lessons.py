@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import App
+
 PROJECTOR = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {
     "viewport": {"width": 390, "height": 800},
@@ -14,6 +16,22 @@ PHONE = {
     "color_scheme": "dark",
 }
 SHORT = "series_a=2+5+1&series_b=2+4+5+2"
+
+
+@pytest.fixture(scope="module")
+def project(browser, server):
+    """Like `visit`, on a projector. The visitors take turns in one tab, which has the app's scripts at hand."""
+    app = App(browser, f"{server}/learn_dtw?part=3", **PROJECTOR)
+
+    def open_page(path):
+        app.page.evaluate("sessionStorage.clear()")
+        app.page.goto(f"{server}/{path}")
+        app.page.locator(".st-key-lesson h2").wait_for()
+        app.settle()
+        return app
+
+    yield open_page
+    app.page.context.close()
 
 
 def shows(app, text):
@@ -44,8 +62,8 @@ def at_frame(app, key, place):
     )
 
 
-def test_a_student_fills_the_matrix_and_answers_by_keyboard(visit):
-    app = visit(f"learn_dtw?part=2&{SHORT}", **PROJECTOR)
+def test_a_student_fills_the_matrix_and_answers_by_keyboard(project):
+    app = project(f"learn_dtw?part=2&{SHORT}")
     square(app, 1, 1).focus()
     app.page.keyboard.type("0\n2\n5\n5\n3\n4\n")
     shows(app, "For C(2, 2), the least neighbour is C(1, 1) = 0")
@@ -105,8 +123,8 @@ def test_a_path_is_tapped_on_a_phone(visit):
     expect(app.page.locator(".st-key-lesson h2")).to_be_focused()
 
 
-def test_channels_follow_their_series_and_a_moving_picture_keeps_its_place(visit):
-    app = visit("learn_pca?points2=Series+A&b=process:ABCD-1", **PROJECTOR)
+def test_channels_follow_their_series_and_a_moving_picture_keeps_its_place(project):
+    app = project("learn_pca?points2=Series+A&b=process:ABCD-1")
     app.press("Series B")
     assert "flow" in app.plot("angle_chart").text_content() and not app.errors
     turn_to(app, 4, "30°) / 2 = 0.875")
@@ -121,8 +139,8 @@ def test_channels_follow_their_series_and_a_moving_picture_keeps_its_place(visit
     expect(app.page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
 
 
-def test_the_tiny_case_opens_on_alignment_with_the_same_distance(visit, server):
-    app = visit("learn_cbdtw?part=method&stage=Matrix")
+def test_the_tiny_case_opens_on_alignment_with_the_same_distance(project, server):
+    app = project("learn_cbdtw?part=method&stage=Matrix")
     square(app, 4, 4).click()
     shows(app, "C(4, 4) = 0.06699 + min(0.25, 0.06699, 0.5) = 0.134")
     for path in ("", "source=Mine&stage=Axes"):
@@ -136,8 +154,8 @@ def test_the_tiny_case_opens_on_alignment_with_the_same_distance(visit, server):
         assert app.metric("CbDTW") == pytest.approx(distance, rel=1e-3)
 
 
-def test_a_forecast_and_its_residuals_share_one_model(visit):
-    app = visit("learn_forecasting?part=7&d=0&logs=true")
+def test_a_forecast_and_its_residuals_share_one_model(project):
+    app = project("learn_forecasting?part=7&d=0&logs=true")
     band, bars = app.traces("residuals_chart")
     shows(app, f"{np.sum(np.abs(bars['y']) > max(band['y']))} of 36")
     shows(app, "missed a pattern")
@@ -146,8 +164,8 @@ def test_a_forecast_and_its_residuals_share_one_model(visit):
         turn_to(app, step, text)
 
 
-def test_a_control_follows_its_series(visit):
-    app = visit("learn_states?part=4&t=290")
+def test_a_control_follows_its_series(project):
+    app = project("learn_states?part=4&t=290")
     mark = "plot => plot.layout.shapes[0].x0"
     assert app.plot("passes_chart").evaluate(mark) == 290
     app.choose("Series", "Synthetic calm and storm")
