@@ -50,7 +50,7 @@ def mixture_figure(study: Study, height: int = HEIGHT) -> Figure:
         height,
         showlegend=True,
         xaxis=axis("Sample", domain=[0, 0.68]),
-        xaxis2=axis("Density", domain=[0.74, 1], rangemode="tozero"),
+        xaxis2=axis("Density", domain=[0.74, 1], rangemode="tozero", showticklabels=False),
         yaxis=axis("Value"),
     )
 
