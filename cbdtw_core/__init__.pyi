@@ -1,3 +1,4 @@
+from .analyses.classification import Explanation
 from .analyses.groups import Departure, Groups, Typical, cluster, typical
 from .analyses.recordings import Change, Changes, Finding, Match, Matches, changes, find
 from .analyses.retrieval import Index, Neighbour, Retrieval, evaluate, sweep
@@ -23,6 +24,7 @@ __all__ = [
     "Changes",
     "Dataset",
     "Departure",
+    "Explanation",
     "Finding",
     "Groups",
     "Index",

@@ -77,5 +77,5 @@ def test_a_long_series_makes_a_small_figure():
 
 
 def test_plot_refuses_other_things():
-    with pytest.raises(cb.InputError, match="Pass an Alignment"):
+    with pytest.raises(cb.InputError, match="Pass one result"):
         cb.plot(3)

@@ -103,7 +103,9 @@ class App:
         header = self.page.get_by_test_id("stHeader")
         link = header.get_by_role("link", name=title)
         if not link.count():
-            header.get_by_text("Answers" if title in ANSWERS else "Learn", exact=True).filter(visible=True).first.click()
+            header.get_by_text("Answers" if title in ANSWERS else "Learn", exact=True).filter(
+                visible=True
+            ).first.click()
             link = self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title)
         link.click()
         expect(self.page.locator("h1")).to_have_text(title)

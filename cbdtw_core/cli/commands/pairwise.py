@@ -1,13 +1,12 @@
 """`cbdtw pairwise`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 import numpy as np
 
 import cbdtw_core as cb
 from cbdtw_core.analyses.retrieval.index import check_pairwise
-from cbdtw_core.cli import choosing, output, reading
+from cbdtw_core.cli import choosing, output, reading, saving
 from cbdtw_core.export.tables import matrix_csv
 from cbdtw_core.pipeline.measures import for_quantity
 
@@ -21,11 +20,11 @@ def add(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    path, settings = Path(options.output), choosing.settings(options)
-    if path.suffix.lower() not in (".csv", ".npy") or not path.parent.is_dir():
-        raise cb.InputError(f"Cannot write {path}. Name a .csv or .npy file in a folder that exists.")
-    if Path(options.data).exists() and path.resolve().is_relative_to(Path(options.data).resolve()):
-        raise cb.InputError(f"{path} is the collection, or in its folder. Write the distances elsewhere.")
+    path, settings = (
+        saving.destination(options.output, (".csv", ".npy"), [options.data]),
+        choosing.settings(options),
+    )
+    assert path
     (data,) = reading.read(options, (reading.collection, options.data))
     check_pairwise(len(data))
     with output.work(options) as (progress, workers):
