@@ -20,31 +20,26 @@ MAX_GAP_SAMPLES = 3
 MAX_GAP_SHARE = 0.1
 
 
-def check_shape(name: str, samples: int, channels: int) -> None:
-    """Refuse a series that is too short, too long or too wide."""
+def check_shape(name: str, samples: int, channels: int, turn: str = "give one row a sample") -> None:
+    """Refuse a series that is too short, too long or too wide. `turn` is how its user can transpose it."""
+    if channels == 0:
+        raise InputError(f"{name} has no channels. It needs at least one column of numbers.")
+    fits_turned = channels >= MIN_SAMPLES and 0 < samples <= MAX_CHANNELS
+    turned = f"It is probably transposed: if each row is a channel, {turn}." * fits_turned
     if channels > MAX_CHANNELS:
         raise InputError(
             f"{name} has {samples:,} rows and {channels:,} columns, past the limit of {MAX_CHANNELS} "
-            "channels. It is probably transposed: rows must be samples and columns channels. Transpose it."
+            f"channels. {turned or 'Keep only the channels that you need.'}"
         )
-    if channels == 0:
-        raise InputError(f"{name} has no channels. It needs at least one column of numbers.")
     if samples < MIN_SAMPLES:
         raise InputError(
             f"{name} has too few samples ({samples}); a series needs at least {MIN_SAMPLES}. "
-            "Give one row a sample, or transpose it if time runs along the rows."
+            f"{turned or 'Use a longer one.'}"
         )
     if samples > MAX_SAMPLES:
         raise InputError(
             f"{name} has {samples:,} samples, past the limit of {MAX_SAMPLES:,}. Split it or thin it."
         )
-
-
-def check_table(name: str, rows: int, columns: int) -> None:
-    """Refuse a table that no choice of roles could make fit. It may hold many series, and other columns."""
-    if columns > 2 * MAX_CHANNELS or not rows or not columns:
-        check_shape(name, rows, columns)
-    check_memory(f"Reading {name}", 2 * rows * columns, "Use a part of it.")
 
 
 def check_count(name: str, series: int) -> None:

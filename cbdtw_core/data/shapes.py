@@ -11,9 +11,13 @@ from cbdtw_core.data.options import ReadOptions, ask, setting
 
 # An axis that is so many times as long as another, or as smooth, is clearly so.
 _CLEARLY = 2
+# Chance alone makes the steps along one axis of a small array of noise differ from the other's by less.
+_SLIGHTLY = 1.25
 # So few numbers in a row are a sample's channels, and say little about smoothness.
 FEW = 8
 _JUDGED_SERIES, _JUDGED_LENGTH = 20, 300
+# The share of a measured signal's samples that rounding may leave at zero.
+_STRAY_ZEROS = 0.002
 
 
 def roughness(arrays: Sequence[np.ndarray], axis: int) -> float:
@@ -28,7 +32,7 @@ def roughness(arrays: Sequence[np.ndarray], axis: int) -> float:
 def time_axis(matrices: Sequence[np.ndarray]) -> int | None:
     """0 for samples × channels, 1 for aeon's channels × samples, and None where either may be meant.
 
-    >>> time_axis([np.ones((50, 3))]), time_axis([np.ones((3, 50))]), time_axis([np.ones((20, 24))])
+    >>> time_axis([np.ones((50, 3))]), time_axis([np.ones((3, 50))]), time_axis([np.ones((20, 50))])
     (0, 1, None)
     """
     heights, widths = ({matrix.shape[axis] for matrix in matrices} for axis in (0, 1))
@@ -42,11 +46,16 @@ def time_axis(matrices: Sequence[np.ndarray]) -> int | None:
     if columns <= FEW:
         return 0
     down, across = roughness(matrices, 0), roughness(matrices, 1)
-    if rows >= columns:
-        return None if _CLEARLY * across < down else 0
-    if columns >= _CLEARLY * rows:
-        return None if _CLEARLY * down < across else 1
-    return 0 if _CLEARLY * down < across else None
+    if columns < _CLEARLY * rows:
+        return None if (_CLEARLY if rows >= columns else _SLIGHTLY) * across < down else 0
+    if _CLEARLY * down < across:
+        return None if rows <= FEW else 0
+    return 1 if rows <= FEW or _SLIGHTLY * across < down else None
+
+
+def is_smooth_across(matrix: np.ndarray) -> bool:
+    """Whether values change clearly less along a matrix's rows than from one row to the next."""
+    return _CLEARLY * roughness([matrix], 1) < roughness([matrix], 0)
 
 
 def rows_are_series(matrix: np.ndarray) -> bool | None:
@@ -54,10 +63,9 @@ def rows_are_series(matrix: np.ndarray) -> bool | None:
     rows, columns = matrix.shape
     if columns <= FEW:
         return False
-    down, across = roughness([matrix], 0), roughness([matrix], 1)
-    if columns > limits.MAX_CHANNELS or _CLEARLY * across < down or rows < limits.MIN_SAMPLES:
+    if columns > limits.MAX_CHANNELS or rows < limits.MIN_SAMPLES or is_smooth_across(matrix):
         return True
-    if _CLEARLY * down < across:
+    if is_smooth_across(matrix.T):
         return False
     return True if columns > rows else None
 
@@ -114,36 +122,41 @@ def unpadded(members: Sequence[np.ndarray], padded: bool | None) -> tuple[list[n
     if not (np.isnan(ends).all(axis=1) | (ends == 0).all(axis=1)).any():
         return list(members), ()
     values = np.array(members, dtype=float).reshape(len(members), len(members[0]), -1)
-    starts, stops = _extent(np.isnan(values).all(axis=2))
+    kept = ~np.logical_or(*_margins(np.isnan(values).all(axis=2)))
     note = "Missing values that pad the series to one length were left out."
-    if not (starts.any() or (stops < values.shape[1]).any()):
-        starts, stops = _between_zeros(values, padded)
+    if kept.all() and padded is not False:
+        margins = _margins((values == 0).all(axis=2))
+        kept = ~(np.logical_or(*margins) if padded else _zero_padding(values, *margins))
         note = f"Zeros that pad the series to one length were left out. Set {setting('padded', False)} to keep them."
-    if not (starts.any() or (stops < values.shape[1]).any()):
+    if kept.all():
         return list(members), ()
-    return [each[start:stop] for each, start, stop in zip(members, starts, stops, strict=True)], (note,)
+    return [each[own] for each, own in zip(members, kept, strict=True)], (note,)
 
 
-def _extent(blank: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each series' first sample that is not blank stands, and where its last ends."""
-    return blank.argmin(axis=1), blank.shape[1] - blank[:, ::-1].argmin(axis=1)
+def _margins(blank: np.ndarray) -> np.ndarray:
+    """Which samples of each series lie before its first that is not blank, and which after its last."""
+    before, after = (np.logical_and.accumulate(blank[:, ::way], axis=1)[:, ::way] for way in (1, -1))
+    return np.array([before, after]) & ~blank.all(axis=1, keepdims=True)
 
 
-def _between_zeros(values: Floats, padded: bool | None) -> tuple[np.ndarray, np.ndarray]:
-    """Zeros are padding if they fill one end to different lengths, and no sample elsewhere is all zeros."""
-    count, length, channels = values.shape
-    zero = (values == 0).all(axis=2)
-    starts, stops = _extent(zero)
-    whole = np.zeros(count, dtype=int), np.full(count, length)
-    if padded is not None:
-        return (starts, stops) if padded else whole
-    # Counts and switches come to rest at zero, as a pulse does on both sides. A path may start at its origin.
-    is_measured = channels > 1 or (values % 1 > 0).any()
-    is_rare = (zero.sum(axis=1) - starts - (length - stops)).clip(0).sum() <= 0.002 * zero.size
-    if not is_measured or not is_rare or (stops - starts).min() < limits.MIN_SAMPLES:
-        return whole
-    if starts.max() <= 1 and np.ptp(stops) > 0 and stops.min() < length - 1:
-        return whole[0], stops
-    if stops.min() == length and np.ptp(starts) > 0 and starts.max() > 1 and channels > 1:
-        return starts, stops
-    return whole
+def _zero_padding(values: Floats, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """Zeros are padding if they fill one end to different lengths, and stand nowhere else."""
+    sizes, length = np.abs(values).sum(axis=2), values.shape[1]
+    # A path may start at its origin, and a pulse rests on both sides.
+    if before.sum(axis=1).max() <= 1:
+        padding = after
+        # A signal that dies away reaches zero by an ordinary step, from far below its usual size.
+        last = sizes[:, :-1][np.diff(after, axis=1)]
+        steps = np.abs(np.diff(values, axis=1)).sum(axis=2)[~after[:, 1:]]
+        at_rest = (
+            min(np.nanmedian(sizes[~after]) / _CLEARLY**2, _CLEARLY * np.nanmean(steps)) if last.size else 0
+        )
+        # Counts and switches drop to zero, and stay there.
+        is_cut = last.size and np.median(last) > at_rest and (values.shape[2] > 1 or (values % 1 > 0).any())
+    else:
+        padding, is_cut = before, values.shape[2] > 1 and not after.any()
+    counts = padding.sum(axis=1)
+    is_rare = np.mean((sizes == 0) & ~before & ~after) <= _STRAY_ZEROS
+    return padding & bool(
+        is_cut and is_rare and np.ptp(counts) and 1 < counts.max() <= length - limits.MIN_SAMPLES
+    )

@@ -40,7 +40,7 @@ def test_the_axis_whose_length_varies_is_time():
 
 
 def test_a_shape_that_leaves_doubt_is_asked_about():
-    array = RNG.normal(size=(4, 20, 24))
+    array = RNG.normal(size=(4, 20, 24)).cumsum(axis=2)
     with pytest.raises(InputError, match=r"layout='series,channels,samples'.*from_arrays"):
         as_dataset(array)
     with pytest.raises(InputError, match=r"cb\.Series\(array\.T\)"):
@@ -51,7 +51,7 @@ def test_a_shape_that_leaves_doubt_is_asked_about():
 
 
 def test_values_that_contradict_the_shape_are_asked_about():
-    windows = RNG.normal(size=(4, 20, 52)) + 100 * RNG.normal(size=52)
+    windows = RNG.normal(size=(4, 6, 52)) + 100 * RNG.normal(size=52)
     with pytest.raises(InputError, match="either axis"):
         as_dataset(windows)
 

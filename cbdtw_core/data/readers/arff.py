@@ -22,7 +22,7 @@ from cbdtw_core.data.tables.wide import is_numbered
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{|\w+)""", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
-_CELL = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*)")
+_CELL = re.compile(rf"(?:^|\s*,|\t)\s*({_QUOTED}|[^,\t]*)")
 _UEA_SAMPLE = re.compile(r"(att|t|(channel|dim)_?\d+_)\d+")
 
 
@@ -53,6 +53,8 @@ def read(file: File, options: ReadOptions) -> list[Series]:
 
     limits.check_count(file.name, len(rows))
     names: tuple[str, ...] = ()
+    if label is None and not inner and attributes[0].kind == "{":
+        label = 0
     if inner:
         bag = [each.kind for each in attributes].index("relational")
         blocks = [
@@ -88,7 +90,7 @@ def _attributes(header: list[str]) -> tuple[list[_Attribute], list[str]]:
 
 def _cells(line: str, count: int, place: str) -> list[str]:
     if "%" in line and (before := _BEFORE_COMMENT.match(line)):
-        line = before[0]
+        line = before[0].rstrip()
     cells = [cell.strip() for cell in _CELL.findall(line)]
     if len(cells) != count:
         raise InputError(

@@ -101,14 +101,16 @@ class _Lines(Grid):
         return layout
 
     def decimal(self, layout: Layout) -> str:
-        if self.separator == "," and not self.is_quoted:
-            return "."
         body = self.rows[layout.start :]
         # A recording that starts at rest shows its decimal mark only later.
         marked = (islice((line for line in body if mark in line), HEAD_ROWS) for mark in ",.")
         samples = (body[:HEAD_ROWS], *marked, body[HEAD_ROWS :: len(body) // HEAD_ROWS + 1])
         # Where commas mark the decimals, semicolons part the columns and points the dates.
-        usual = "," if self.separator == ";" or any(map(_DOTTED_DATE.search, body[:1])) else "."
+        usual = (
+            ","
+            if self.separator == ";" or (self.separator != "," and any(map(_DOTTED_DATE.search, body[:1])))
+            else "."
+        )
         return find_decimal(
             (split(lines, self.separator) for lines in samples), layout.measured, self.name, usual
         )

@@ -40,7 +40,7 @@ def find_separator(lines: list[str], decimal: str | None) -> str:
             len({line.count("\t") for line in bare}) > 1 and len({len(line.split()) for line in bare}) == 1
         )
         return SPACE if ragged or in_most(r"\.\d+ +-?\d+\.") else "\t"
-    if decimal != "," and in_most(",") and not in_most(r"^-?\d+,\d\S*(\s+[-+]?\d+(,\d[\deE+-]*)?)+$"):
+    if decimal != "," and in_most(",") and not in_most(r"^-?\d+,\d\S*([ \t]+[-+]?\d+(,\d[\deE+-]*)?)+$"):
         return ","
     return "," if any('","' in line or '",' in line for line in lines[:1]) else SPACE
 

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import logging
 import os
 import tarfile
 import unicodedata
@@ -28,6 +29,8 @@ ARCHIVES = (".zip", *TARS)
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 _CHUNK = 2**20
+# The decoder's own warning about a binary file would be printed beside the error that says so.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 @dataclass

@@ -26,9 +26,10 @@ def read_json(file: File, options: ReadOptions) -> list[Series]:
     content = json.loads(file.text)
     try:
         traces = [group["points"] if isinstance(group, dict) else group for group in content]
-        names = ["x", "y", *(key for key in ("pressure", "time") if key in traces[0][0])]
+        first = next(filter(None, traces))[0]
+        names = ["x", "y", *(key for key in ("pressure", "time") if key in first)]
         strokes = [np.array([[point[key] for key in names] for point in trace], float) for trace in traces]
-    except (KeyError, IndexError, TypeError, ValueError):
+    except (KeyError, StopIteration, TypeError, ValueError):
         raise InputError(
             f"{file.name} is not signature_pad's list of strokes, the one kind of JSON that is read. Save it as .csv."
         ) from None
@@ -42,8 +43,8 @@ def read_inkml(file: File, options: ReadOptions) -> list[Series]:
     channels: Sequence[Mapping[str, str]] = [{"name": "X"}, {"name": "Y"}]
     if declared is not None:
         channels = [channel.attrib for channel in declared.iterfind(".//{*}channel")]
-    names = [_INKML_CHANNELS.get(channel["name"], "") for channel in channels]
-    unit = next((channel.get("units", "ms") for channel in channels if channel["name"] == "T"), "")
+    names = [_INKML_CHANNELS.get(channel["name"].upper(), "") for channel in channels]
+    unit = next((channel.get("units", "ms") for channel in channels if channel["name"].upper() == "T"), "")
     traces = [trace for trace in ink.iterfind(".//{*}trace") if trace.get("type") != "penUp"]
     if not traces or not {"x", "y"} <= set(names):
         raise InputError(f"{file.name} has no traces of X and Y. Choose a file with ink in it.")

@@ -8,7 +8,8 @@ from itertools import islice, pairwise
 
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data.options import Question, ask, setting
-from cbdtw_core.data.tables.cells import Kind, kind_of, to_number
+from cbdtw_core.data.shapes import FEW
+from cbdtw_core.data.tables.cells import Kind, are_months, kind_of, to_number
 
 _UNIT = re.compile(
     r"|-|[(\[].*[)\]]|[^\s(\[]{0,4}[/°%²³^]\S{0,4}|[kmcµunMGh]?(m|s|g|V|A|W|N|Pa|Hz|K|T|J|l|L|bar|rad|Nm)|C|F|deg\w*|sec|min|h|rpm"
@@ -92,15 +93,17 @@ def find_layout(rows: list[list[str]], name: str, header: bool | None, spaced: b
             f"Lines above the data that do not name columns were left out: {len(skipped)}, from {first!r}."
         )
 
-    if header is not False and not headings and (header or _is_header_of_numbers(rows[start:], typed, name)):
+    if (
+        header is None
+        and 2 * count_kinds(headings, typed)[0] >= len(typed) > 0
+        and not _counts(headings, typed)
+    ):
+        raise _unclear_first_row(headings, name)
+    if header is not False and not headings and (header or _is_header(rows[start:], body, typed, name)):
         headings, start = rows[start], start + 1
-        if _counts_columns(headings):
+        if _counts(headings, typed) and not count_kinds(headings, list(range(width)))[1]:
             notes.append("The first row numbers the columns, and was left out.")
             headings = ["" if cell else "index" for cell in headings]
-    elif header is None and not headings and _may_name_columns(rows[start], body, typed):
-        raise _unclear_first_row(rows[start], name)
-    elif header is None and 2 * count_kinds(headings, typed)[0] >= len(typed) > 0:
-        raise _unclear_first_row(headings, name)
     if headings and len(headings) <= max(typed, default=0):
         raise InputError(
             f"{name} has {len(headings)} column names over {width} columns. If commas also mark its "
@@ -128,11 +131,11 @@ def _header_row(rows: list[list[str]], candidates: dict[int, list[str]]) -> int 
 
 
 def _column_kind(body: list[list[str]], column: int) -> Kind:
-    kinds = [kind_of(row[column]) for row in body if column < len(row)]
+    cells = [row[column] for row in body if column < len(row)]
+    kinds = list(map(kind_of, cells))
     if kinds.count("number") + kinds.count("stamp") <= kinds.count("text"):
         return "text" if "text" in kinds else "missing"
-    # 10.2024 is a number by itself, and a month beside 09.2024.
-    return "stamp" if "stamp" in kinds else "number"
+    return "stamp" if "stamp" in kinds or are_months(cells) else "number"
 
 
 def _first_data_row(rows: list[list[str]], typed: list[int]) -> int:
@@ -180,17 +183,19 @@ def _as_headings(
     return [row[0] or UNNAMED, *row[1:]]
 
 
-def _is_header_of_numbers(rows: list[list[str]], typed: list[int], name: str) -> bool:
-    """Whether the first row is pandas' 0, 1, 2, …; an error where it could as well be data as names."""
+def _is_header(rows: list[list[str]], body: list[list[str]], typed: list[int], name: str) -> bool:
+    """Whether a first row of numbers counts the columns; an error where it could as well be data as names."""
     first = rows[0]
-    if count_kinds(first, typed)[1]:
+    has_words = bool(count_kinds(first, typed)[1])
+    if len(first) > 1 and _counts(first, typed):
+        has_fractions = any(re.search(r"\d[.,]\d", cell) for row in rows[1:] for cell in row)
+        if has_fractions and first == ["0", "1"]:
+            raise _unclear_first_row(first, name)
+        if has_fractions or has_words or not first[0] or len(first) > FEW:
+            return True
+    if has_words or _may_name_columns(first, body, typed):
         raise _unclear_first_row(first, name)
-    if not _counts_columns(first) or len(first) == 1:
-        return False
-    has_fractions = any(re.search(r"\d[.,]\d", cell) for row in rows[1:] for cell in row)
-    if has_fractions and first == ["0", "1"]:
-        raise _unclear_first_row(first, name)
-    return has_fractions or not first[0]
+    return False
 
 
 def _may_name_columns(first: list[str], body: list[list[str]], typed: list[int]) -> bool:
@@ -218,9 +223,11 @@ def _unclear_first_row(row: list[str], name: str) -> Question:
     return ask(cause, "header", {True: "if it is names", False: "if it is data"})
 
 
-def _counts_columns(row: list[str]) -> bool:
-    cells = row if row[0] else row[1:]
-    return bool(cells) and cells == [str(number) for number in range(len(cells))]
+def _counts(row: list[str], typed: list[int]) -> bool:
+    """Whether a row's numbers are pandas' 0, 1, 2, …, or a long run from 1."""
+    cells = [row[column] for column in typed if column < len(row) and kind_of(row[column]) == "number"]
+    first = int(len(cells) > FEW and cells[0] == "1")
+    return 2 * len(cells) >= len(typed) and cells == [str(first + number) for number in range(len(cells))]
 
 
 def _are_units(row: list[str], above: list[str]) -> bool:

@@ -93,7 +93,7 @@ def _label_and_writer(
         return "his_hers" if sign == "her" else sign, None
     if series.is_pen:
         folder = folder or _only_writer(path)
-        return None if any(map(FORGED.fullmatch, path.parts[-3:-1])) else folder, folder
+        return None if any(map(FORGED.fullmatch, (*path.parts[-3:-1], path.stem))) else folder, folder
     return folder, None
 
 

@@ -28,7 +28,7 @@ _START_LENGTH = 1000
 _NUMBERED = re.compile(r"U(\d+)S(\d+)|USER(\d+)_(\d+)", re.IGNORECASE)
 _MCYT_NAME = re.compile(r"(?:\d{4}_)?(\d{4})([vf])\d\d", re.IGNORECASE)
 _LAST_GENUINE = 20
-FORGED = re.compile(r"forg(ed|ery|eries)", re.IGNORECASE)
+FORGED = re.compile(r"((skilled|random)[ _-]?)?forg(ed|ery|eries)[ _-]?\d*", re.IGNORECASE)
 _MCYT_ROLES = ("time", "x", "y", "pressure", "pen up", "azimuth", "altitude")
 # SVC2004's tablet reports a point every 10 ms.
 _INTERVAL = 10
@@ -75,16 +75,13 @@ def implied_roles(table: Table, path: PurePosixPath) -> dict[str, str]:
 
 
 def _is_mcyt(time: Floats, x: Floats, y: Floats, pressure: Floats, up: Floats, *angles: Floats) -> bool:
-    """Whether pressure and angles are a tablet's counts, and the pressure falls where the pen is up."""
+    """Whether the pressure falls where the pen is up or, if it never is, all are a tablet's counts."""
     counts = np.array([pressure, *angles])
-    if not (_rises(time) and _is_switch(up) and (counts >= 0).all() and (counts == counts.round()).all()):
+    if not (_rises(time) and _is_switch(up) and (counts >= 0).all() and up.mean() < 0.75):
         return False
-    lifted, down = pressure[up == 1], pressure[up == 0]
-    return (
-        len(down) > len(up) / 4
-        and 4 * lifted.sum() < down.mean() * max(len(lifted), 1)
-        and angles[1].max() <= 900
-    )
+    if up.any():
+        return bool(4 * pressure[up == 1].mean() < pressure[up == 0].mean() and angles[1].max() <= 900)
+    return bool((counts == counts.round()).all() and angles[1].max() <= 900)
 
 
 def _is_switch(values: Floats) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 from functools import partial
 
 import numpy as np
@@ -11,7 +12,7 @@ from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data import shapes
 from cbdtw_core.data.gathering import gather, noted
-from cbdtw_core.data.options import ReadOptions, ask
+from cbdtw_core.data.options import ReadOptions, ask, setting
 from cbdtw_core.data.readers.files import File
 from cbdtw_core.data.readers.parts import choose, read_parts
 from cbdtw_core.data.series import Column, Series, label_text
@@ -22,9 +23,10 @@ Variable = np.ndarray | list[np.ndarray]
 
 _SPLIT = "train|test|val"
 _LABELS = re.compile(
-    rf"(.*\.)?(({_SPLIT})[a-z]*?_?)?(y|labels?|class(es)?|targets?)_?(({_SPLIT})\w*)?", re.IGNORECASE
+    rf"y(tr|te|_.*|\d+)?|[yt]({_SPLIT})\w*|({_SPLIT})\w*y|.*(label|class|target).*|activity|gt|arr_\d+",
+    re.IGNORECASE,
 )
-_TIMES = re.compile(r"(.*\.)?(t|time|times|time_?stamps?)", re.IGNORECASE)
+_TIMES = re.compile(r"t|tout|times?|time_?stamps?", re.IGNORECASE)
 
 
 def from_variables(variables: Mapping[str, Variable], file: File, options: ReadOptions) -> list[Series]:
@@ -41,6 +43,8 @@ def from_variables(variables: Mapping[str, Variable], file: File, options: ReadO
         holders = choose(file, list(variables), options.sheet)
     elif _are_channels(cells := [variables[key] for key in holders]):
         return _from_channels(dict(zip(holders, cells, strict=True)), vectors, file, options)
+    clocks = {key: variables[key] for key in variables if _TIMES.fullmatch(_field(key))}
+    holders = [key for key in holders if key not in clocks] or holders
     used = set(holders)
     # Matrices that are no training and test sets are a series each, and share one vector of labels.
     are_members = len(holders) > 1 and all(
@@ -49,17 +53,19 @@ def from_variables(variables: Mapping[str, Variable], file: File, options: ReadO
 
     def read(key: str, name: str) -> list[Series]:
         each = variables[key]
-        labels = _partner(key, _LABELS, vectors, [len(each)] if isinstance(each, list) else each.shape)
-        if are_members:
-            labels = _partner(key, _LABELS, vectors, [len(holders)])
-        is_table = not isinstance(each, list) and each.ndim == 2
-        times = _partner(key, _TIMES, vectors, np.shape(each)) if is_table else None
+        lengths = [len(each)] if isinstance(each, list) else list(each.shape)
+        shared = _labels_of(key, vectors, [len(holders)]) if are_members else None
+        labels = shared or _labels_of(key, vectors, lengths)
+        times = _closest(
+            key,
+            [other for other in clocks if other != key and len(vectors.get(other, clocks[other])) in lengths],
+        )
         used.update(filter(None, (labels, times)))
-        if are_members and labels:
-            label = _texts(vectors[labels])[holders.index(key)]
+        if shared:
+            label = _texts(vectors[shared])[holders.index(key)]
             return [replace(one, label=label) for one in from_array(np.asarray(each), name, options)]
         if isinstance(each, list):
-            return from_matrices(each, name, options, vectors.get(labels or ""))
+            return from_matrices(each, name, options, vectors.get(labels or ""), clocks.get(times or ""))
         return from_array(each, name, options, vectors.get(labels or ""), vectors.get(times or ""))
 
     if holders:
@@ -88,6 +94,8 @@ def from_array(
         raise InputError(
             f"{name} holds {array.dtype} values in the shape {array.shape}. Save real numbers, in up to three axes."
         )
+    if array.ndim < 3 and labels is not None and labels.dtype.kind == "f" and (labels % 1 > 0).any():
+        labels = None
     count = None if labels is None else len(labels)
     if array.ndim == 2 and count is None and times is None and _starts_with_classes(array, options):
         return from_table(Table.of(name, [""] * array.shape[1], list(array.T)), options)
@@ -98,7 +106,6 @@ def from_array(
     if array.ndim == 3 or "series" in options.axes:
         return from_matrices(list(shapes.stacked(array, name, options, count)), name, options, labels, times)
     matrices, notes = shapes.oriented([array], name, options) if array.ndim == 2 else ([array[:, None]], ())
-    limits.check_shape(name, *matrices[0].shape)
     beside = {"label": labels, "time": times}
     columns = {
         key: each for key, each in beside.items() if each is not None and len(each) == len(matrices[0])
@@ -111,9 +118,9 @@ def from_matrices(
     name: str,
     options: ReadOptions,
     labels: np.ndarray | None = None,
-    times: np.ndarray | None = None,
+    times: Variable | None = None,
 ) -> list[Series]:
-    """A series from each matrix or vector, all laid out one way."""
+    """A series from each matrix or vector, all laid out one way. They share their times, or have a cell each."""
     limits.check_count(name, len(matrices))
     if any(each.dtype.kind not in "biuf" or each.ndim > 2 for each in matrices):
         raise InputError(f"{name} holds more than matrices of real numbers. Save one matrix a series.")
@@ -125,7 +132,8 @@ def from_matrices(
     texts = [None] * len(matrices) if labels is None or len(labels) != len(matrices) else _texts(labels)
 
     def make(number: int, matrix: np.ndarray, label: str | None) -> list[Series]:
-        beside = {"time": times} if times is not None and len(times) == len(matrix) else {}
+        time = times[number - 1] if isinstance(times, list) else times
+        beside = {"time": time} if time is not None and time.shape == matrix.shape[:1] else {}
         members = _from_matrix(np.column_stack([matrix]), f"{stem} {number}", options, beside)
         return [
             replace(each, label=label or each.label, notes=each.notes + notes + padding) for each in members
@@ -139,6 +147,7 @@ def from_matrices(
 def _from_matrix(
     matrix: np.ndarray, name: str, options: ReadOptions, beside: Mapping[str, np.ndarray]
 ) -> list[Series]:
+    limits.check_shape(name, len(matrix), matrix.shape[1], f"set {setting('layout', 'channels,samples')}")
     numbered = {f"column {number}": column for number, column in enumerate(matrix.T, 1)}
     if not options.roles and not beside:
         return [Series(matrix, name=name, columns=tuple(Column(key, "channel") for key in numbered))]
@@ -198,7 +207,7 @@ def _from_channels(
 ) -> list[Series]:
     trials = list(zip(*cells.values(), strict=True))
     limits.check_count(file.name, len(trials))
-    labels = _partner(next(iter(cells)), _LABELS, vectors, [len(trials)])
+    labels = _labels_of(next(iter(cells)), vectors, [len(trials)])
     texts = _texts(vectors[labels]) if labels else [None] * len(trials)
 
     def make(number: int) -> list[Series]:
@@ -215,27 +224,38 @@ def _as_vector(key: str, variable: Variable) -> np.ndarray | None:
     if variable.ndim == 1 or 1 in variable.shape:
         return variable.ravel()
     is_one_hot = (
-        _LABELS.fullmatch(key) and np.isin(variable, (0, 1)).all() and (variable.sum(axis=1) == 1).all()
+        _LABELS.fullmatch(_field(key))
+        and np.isin(variable, (0, 1)).all()
+        and (variable.sum(axis=1) == 1).all()
     )
     return variable.argmax(axis=1) if is_one_hot else None
 
 
-def _partner(
-    key: str, names: re.Pattern[str], vectors: Mapping[str, np.ndarray], lengths: Sequence[int]
-) -> str | None:
-    """The vector so named that is as long as one of a variable's axes: y_train for X_train, or else y."""
-    split = re.findall(_SPLIT, key.lower())
+def _labels_of(key: str, vectors: Mapping[str, np.ndarray], lengths: Sequence[int]) -> str | None:
+    """The vector of labels that is as long as a variable's first axis or, if its labels repeat, as another."""
     fitting = [
         other
         for other, vector in vectors.items()
-        if other != key and names.fullmatch(other) and len(vector) in lengths
+        if other != key
+        and _LABELS.fullmatch(_field(other))
+        and (len(vector) == lengths[0] or len(set(vector.tolist())) < len(vector) in lengths)
     ]
-    own = [other for other in fitting if re.findall(_SPLIT, other.lower()) in (split, [])]
-    return max(
-        own,
-        key=lambda other: (re.findall(_SPLIT, other.lower()), other.startswith(key.rpartition(".")[0])),
-        default=None,
-    )
+    return _closest(key, fitting)
+
+
+def _closest(key: str, others: list[str]) -> str | None:
+    """The name that goes with a variable's: y_train with X_train, y2 with X2, or else y, but never y_test."""
+    own = [
+        other
+        for other in others
+        if re.findall(_SPLIT, other.lower()) in (re.findall(_SPLIT, key.lower()), [])
+    ]
+    return max(own, key=lambda other: (SequenceMatcher(None, key, other).ratio(), other > key), default=None)
+
+
+def _field(key: str) -> str:
+    """A variable's name without that of its struct."""
+    return key.rpartition(".")[2]
 
 
 def _texts(labels: np.ndarray) -> list[str | None]:
@@ -248,6 +268,4 @@ def _cells(vector: np.ndarray) -> np.ndarray:
 
 
 def _table(vectors: Mapping[str, np.ndarray], name: str) -> Table:
-    return Table.of(
-        name, [key.rpartition(".")[2] for key in vectors], [_cells(each) for each in vectors.values()]
-    )
+    return Table.of(name, list(map(_field, vectors)), [_cells(each) for each in vectors.values()])

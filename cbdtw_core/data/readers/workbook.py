@@ -25,7 +25,7 @@ def read(file: File, options: ReadOptions) -> list[Series]:
     book = _open(file)
     sheets = _chosen(book, file, options)
     members = read_parts(
-        file, sheets, lambda sheet, name: from_table(_table(book, sheet, name, options), options)
+        file, sheets, lambda sheet, name: from_table(_table(book, file, sheet, name, options), options)
     )
     hidden = [sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible]
     return (
@@ -39,7 +39,7 @@ def table(file: File, options: ReadOptions) -> Table:
     """The columns of the chosen sheet, or else of the tallest."""
     book = _open(file)
     sheet = max(_chosen(book, file, options), key=lambda sheet: book.get_sheet_by_name(sheet).height)
-    return _table(book, sheet, file.name, options)
+    return _table(book, file, sheet, file.name, options)
 
 
 def parts(file: File) -> list[str]:
@@ -53,14 +53,22 @@ def _chosen(book: CalamineWorkbook, file: File, options: ReadOptions) -> list[st
     return choose(file, book.sheet_names, options.sheet) if options.sheet else visible
 
 
-def _table(book: CalamineWorkbook, sheet: str, name: str, options: ReadOptions) -> Table:
+def _table(book: CalamineWorkbook, file: File, sheet: str, name: str, options: ReadOptions) -> Table:
+    can_merge = file.extension != ".ods"
+    cells = book.get_sheet_by_name(sheet, load_merged_cells=can_merge)
     rows = [
         [
             "#N/A" if isinstance(cell, CellError) else cell.strip() if isinstance(cell, str) else cell
             for cell in row
         ]
-        for row in book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(preserve_errors=True)
+        for row in cells.to_python(preserve_errors=True)
     ]
+    # A cell that is merged downwards, as pandas writes the outer level of an index, holds for each of its rows.
+    top, left = cells.start or (0, 0)
+    for (first, column), (last, _) in cells.merged_cell_ranges if can_merge else ():
+        if 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0]):
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
     return Grid(name, rows, options).table()
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.data.series import label_text
-from cbdtw_core.data.tables.cells import Kind, kind_of, to_number
+from cbdtw_core.data.tables.cells import Kind, are_months, kind_of, to_number
 
 _SAMPLED_CELLS = 40
 # "12 kg" and "<0.5 V" are no numbers, but a column of them is a channel to correct, not text to leave out.
@@ -93,7 +93,8 @@ class TableColumn:
             return "stamp"
         if self.cells.dtype.kind in "iuf":
             return "missing" if np.isnan(self.cells).all() else "number"
-        distinct = self.factors[1]
+        if are_months((distinct := self.factors[1])[:_SAMPLED_CELLS]):
+            return "stamp"
         kinds = [
             "number" if (kind := kind_of(cell)) == "text" and _NEARLY_NUMBER.fullmatch(str(cell)) else kind
             for cell in distinct[:: len(distinct) // _SAMPLED_CELLS + 1]

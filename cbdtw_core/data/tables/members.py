@@ -23,7 +23,7 @@ from cbdtw_core.data.tables.times import Times, column_times, in_time_order, pas
 
 _MEASURED = ("channel", *PEN_ROLES)
 _LEFT_OUT = {"id": "series id", "tag": "channel names", "pen": "pen state", "ignore": "ignored"}
-_STARTS_AS_NUMBER = re.compile(r"[-+−<>~≈=]*\s*[.,]?\d")
+_STARTS_AS_NUMBER = re.compile(r"[-+−<>~≈=]*\s*[.,]?\d(?![.,]#)")
 _MOST_QUOTED = 3
 
 
@@ -92,6 +92,7 @@ class _Reading:
         """A series from the rows of each id."""
         if len(self.channels) > limits.MAX_CHANNELS:
             raise wide.too_wide(self.name, len(self.channels), not self.channels[0].is_nameless)
+        self._leave_out_empty()
         if joined := self._by_own_times():
             return [joined]
         times, kept = self._times()
@@ -112,6 +113,21 @@ class _Reading:
             return [self._series(self.name if len(groups) == 1 else name, rows, values, times)]
 
         return gather(partial(make, rows) for rows in groups)
+
+    def _leave_out_empty(self) -> None:
+        """One or two readings make no channel, and would cost the others their samples."""
+        most = len(self.table) // limits.MIN_SAMPLES
+        counts = {column: np.count_nonzero(~np.isnan(column.numbers)) for column in self.channels}
+        empty = [
+            c
+            for c, count in counts.items()
+            if count < limits.MIN_SAMPLES < most and c.name not in self.options.roles
+        ]
+        if empty and len(empty) < len(counts):
+            self.channels = [column for column in self.channels if column not in empty]
+            self.notes += (
+                f"Columns with too few values were left out: {', '.join(column.name for column in empty)}.",
+            )
 
     def _by_own_times(self) -> Series | None:
         """The one series in a table whose channels stand after time columns of their own, if it is such."""
@@ -200,6 +216,7 @@ class _Reading:
         else:
             first, order_notes = in_time_order(len(rows), time, times is not None and times.unit == "date")
             values, channels, notes = values[rows[first]], self._channel_names(), notes + order_notes
+        limits.check_shape(name, len(values), values.shape[1], f"set {setting('layout', 'channels,samples')}")
         strokes, pen_notes = stroke_starts(self._pen_state(rows[first])) if self.is_pen else (None, ())
         return Series(
             values,

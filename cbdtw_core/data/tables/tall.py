@@ -33,7 +33,7 @@ def pivot(times: Floats, tags: Ints, values: Floats, name: str) -> tuple[Ints, F
     moments = np.unique(times, return_inverse=True)[1] * (repeats.max() + 1) + repeats
     _, first, rows = np.unique(moments, return_index=True, return_inverse=True)
     width = int(tags.max()) + 1
-    limits.check_table(name, len(first), width * values.shape[1])
+    limits.check_memory(f"Reading {name}", 2 * len(first) * width * values.shape[1], "Use a part of it.")
     table = np.full((len(first), width, values.shape[1]), np.nan)
     table[rows, tags] = values
     return first, table.reshape(len(first), -1)

@@ -10,7 +10,7 @@ import numpy as np
 
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.data.options import ask
-from cbdtw_core.data.tables.cells import kind_of
+from cbdtw_core.data.tables.cells import DOTTED_MONTH, kind_of
 from cbdtw_core.data.tables.columns import TableColumn
 from cbdtw_core.data.time import DAY, UNITS
 
@@ -29,9 +29,15 @@ _SERIAL_1970 = 25569
 _CLOCK = re.compile(
     r"(?:(\d+) days?,? )?(\d+):(\d\d)(?::(\d\d))?(?:[.,:](\d+))? ?(?:([ap])\.?m\.?)?", re.IGNORECASE
 )
-_DATE = re.compile(r"(?:[^\W\d]+\.?,? )?(\d{1,4})([-/.]) ?(\d{1,4})(?:\2 ?(\d{1,4}))?\.?(?:[ T,_]+(.*))?")
-_MONTH = re.compile(r"1[0-2]\.\d{4}")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")
+_DATE = re.compile(r"(?:[^\W\d]+\.?,? )?(\d{1,4})([-/.M]) ?(\d{1,4})(?:\2 ?(\d{1,4}))?\.?(?:[ T,_]+(.*))?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d(:\d\d(:\d\d(\.\d*)?)?)?)?")
+# Other spellings of a date, its clock time and its zone, which loggers and other languages use.
+_RESPELLED = (
+    (re.compile(r"^(\d{4})(?:[年년] ?|(?=\d{4}[T_-]))(\d\d?)[月월]? ?(\d\d?)?[日일-]?[ T_]*"), r"\1-\2-\3 "),
+    (re.compile(r"- $"), ""),
+    (re.compile(r"(?<=[ T_])(\d\d?)([-.]?)(\d\d)\2(\d\d)(?=\.\d|Z|$)(?<![ T_]\d{5})"), r"\1:\3:\4"),
+    (re.compile(r"(?<=\d) [A-Z]{2,3}T$"), ""),
+)
 _OFFSET = re.compile(r":\d\d(?:\.\d+)? ?([-+])(\d\d):?(\d\d)?$")
 
 
@@ -115,12 +121,33 @@ def column_times(column: TableColumn, table: str, dayfirst: bool | None, is_pen:
     clocks = np.array([_duration(cell) for cell in distinct])
     if 2 * np.isfinite(clocks).sum() >= len(clocks):
         return Times(clocks[codes], "s")
-    texts = [
-        str(cell).strip("' ") if kind_of(cell) == "stamp" or _MONTH.fullmatch(str(cell)) else ""
-        for cell in distinct
-    ]
+    texts = [_respelled(cell) for cell in distinct]
     zone = next((_zone(text) for text in texts if text), None)
     return Times(_from_dates(texts, table, dayfirst)[codes], "date", zone)
+
+
+def compact_dates(column: TableColumn) -> Floats | None:
+    """The dates in a column of numbers such as 202401, 20240131 or 20240131060000, if all are such."""
+    known = column.numbers[np.isfinite(column.numbers)]
+    if not column.is_discrete or not any(
+        19 < known.min() / 10**k < known.max() / 10**k < 21 for k in (4, 6, 10, 12)
+    ):
+        return None
+    numbers, codes = np.unique(column.numbers, return_inverse=True)
+    stamps = [f"{number:.0f}" for number in numbers]
+    texts = [
+        _iso([each[:4], each[4:6], each[6:8] or "1"], ":".join(re.findall("..", each[8:]))) for each in stamps
+    ]
+    dates = _parse(texts)[codes]
+    return dates if np.isfinite(dates).sum() == len(known) else None
+
+
+def _respelled(cell: Any) -> str:
+    """A date's text, or "" for a cell that holds none."""
+    text = str(cell).strip("' ") if kind_of(cell) == "stamp" or DOTTED_MONTH.fullmatch(str(cell)) else ""
+    for pattern, usual in _RESPELLED:
+        text = pattern.sub(usual, text)
+    return text.strip()
 
 
 def _from_numbers(column: TableColumn, is_pen: bool) -> Times:
@@ -132,6 +159,8 @@ def _from_numbers(column: TableColumn, is_pen: bool) -> Times:
     if len(known) < 2:
         return Times(values, unit)
     low, high, step = known.min(), known.max(), abs(known[np.argmax(known != known[0])] - known[0])
+    if unit in ("", "d") and not is_pen and (dates := compact_dates(column)) is not None:
+        return Times(dates, "date")
     if (unix := unix_unit(low)) and unit in ("", unix):
         scale = round(1 / (UNITS[unix] or 1))
         # A device's nanoseconds since it started pass for Unix milliseconds, but hours apart.
@@ -142,13 +171,6 @@ def _from_numbers(column: TableColumn, is_pen: bool) -> Times:
         # A tablet reports tens or hundreds of points a second.
         return Times(values, "s" if step < 0.1 else "ms")
     names_dates = bool(re.search("date|datum|fecha", column.words))
-    # 20240131 is a day, and 202401 a month.
-    is_compact = 1900_00_00 < low < high < 2100_00_00 or 1900_00 < low < high < 2100_00
-    if is_compact and (names_dates or unit == "d" or re.search("month|monat|period", column.words)):
-        codes, days = column.classes
-        dates = _parse([_iso([day[:4], day[4:6], day[6:] or "1"], "") for day in days])[codes]
-        if np.isfinite(dates).sum() == len(known):
-            return Times(dates, "date")
     # A minute or an hour is no round share of a day, whereas a rate is a round share of a second.
     in_days = names_dates or (round(step, 5) != round(step, 9) and abs(step * DAY - round(step * DAY)) < 0.1)
     if not unit and in_days and _SERIAL_DAYS[0] < low and high < _SERIAL_DAYS[1]:

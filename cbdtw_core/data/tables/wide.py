@@ -31,16 +31,18 @@ def row_roles(table: Table, roles: Mapping[str, str], options: ReadOptions) -> d
         options.axes or len(channels) <= min(shapes.FEW, len(table) if is_ucr else shapes.FEW)
     ):
         return None
-    if not is_chosen and not is_ucr and {"time", "id", "tag"} & set(roles.values()):
+    if not is_chosen and not is_ucr and {"time", "tag"} & set(roles.values()):
         return None
     label = next((column for column in table.columns if roles[column.name] == "label"), None)
     if label is None:
         ends = (
-            column for column in (table.columns[0], table.columns[-1]) if column.name not in options.roles
+            column
+            for column in (table.columns[0], table.columns[-1])
+            if column.name not in options.roles and roles[column.name] != "id"
         )
         label = next((column for column in ends if _holds_classes(column, channels, is_ucr)), None)
     samples = [column for column in channels if column is not label]
-    if is_chosen or (is_ucr and label) or _runs_along_rows(table, samples, label):
+    if is_chosen or (is_ucr and label) or _runs_along_rows(table, samples, label, "id" in roles.values()):
         return {**roles, label.name: "label"} if label else dict(roles)
     return None
 
@@ -60,21 +62,30 @@ def _ask_layout(cause: str, **others: str) -> Question:
 
 
 def _holds_classes(column: TableColumn, channels: list[TableColumn], is_expected: bool) -> bool:
-    """Whether a nameless column holds a few names, or a few whole numbers beside measurements."""
-    if not column.is_nameless or column.kind == "missing" or not column.is_discrete:
+    """Whether a column holds a few names, or far fewer whole numbers than the measurements beside it."""
+    if not channels or column.kind not in ("number", "text") or not column.is_discrete:
         return False
+    count, middle = len(column.classes[1]), channels[len(channels) // 2]
     if is_expected:
-        return len(column.classes[1]) < max(len(channels), len(column.cells) / 2)
-    stands_out = column.kind == "text" or not all(other.is_discrete for other in channels[1:-1])
-    return stands_out and 1 < len(column.classes[1]) <= 0.75 * len(column.cells)
+        return count < max(len(channels), len(column.cells) / 2)
+    if not column.is_nameless and is_numbered([column.name, middle.name]):
+        return False
+    stands_out = (
+        column.kind == "text" or not middle.is_discrete or limits.MIN_SAMPLES * count < len(middle.factors[1])
+    )
+    return stands_out and 1 < count <= 0.75 * len(column.cells)
 
 
-def _runs_along_rows(table: Table, samples: list[TableColumn], label: TableColumn | None) -> bool:
+def _runs_along_rows(
+    table: Table, samples: list[TableColumn], label: TableColumn | None, has_ids: bool
+) -> bool:
     if not is_numbered([column.name for column in samples]):
         return False
     matrix = np.column_stack([column.numbers[:_JUDGED_ROWS] for column in samples])
     rows, columns = len(table), len(samples)
     cause = f"{table.name} has {rows:,} rows of {columns:,} values, and time may run along the rows."
+    if has_ids:
+        return label is not None and shapes.is_smooth_across(matrix)
     if label and len(label.classes[1]) > 1:
         answer = shapes.rows_are_series(matrix)
         # The classes of one recording's samples come in runs.
