@@ -22,7 +22,7 @@ def reproduced(app):
 
 def names_found(app):
     return [
-        text.split("\n")[-1] for text in app.page.locator(".st-key-nearest button:visible").all_inner_texts()
+        text.split("\n")[-1] for text in app.page.locator(".st-key-nearest .stButton button:visible").all_inner_texts()
     ]
 
 
@@ -73,7 +73,7 @@ def test_with_labels_dealt_at_random_learning_shows_the_errors_that_it_counts(vi
         found.name for _, found in expected.failures
     ]
     app.press("Neighbours")
-    expect(app.page.locator(".st-key-nearest button:visible")).to_have_count(10)
+    expect(app.page.locator(".st-key-nearest .stButton button:visible")).to_have_count(10)
     assert [name.split(" (")[0] for name in names_found(app)[:5]] == [
         each.name for each in expected.neighbours[0]
     ]
