@@ -36,17 +36,27 @@ def read(file: File, options: ReadOptions) -> list[Series]:
 
 def table(file: File, options: ReadOptions) -> Table:
     """The columns of a text table, with a pen's roles where they are laid out as a pen's."""
-    _check_length(file, options)
+    _check_size(file, options)
     found = _lines(file.text, file.name, options).table()
     return replace(found, roles=pen.implied_roles(found, file.path))
 
 
-def _check_length(file: File, options: ReadOptions) -> None:
-    """Refuse a table of too many rows before it is unpacked. Its start shows whether it holds many series."""
+def _check_size(file: File, options: ReadOptions) -> None:
+    """Refuse a table that is too wide or too long before it is unpacked. Its start shows what it holds."""
+    if not file.is_large:
+        return
+    whole = file.opening.rpartition("\n")[0]
+    lines = _lines(whole or file.opening, file.name, options)
+    lines.check_width(is_cut=not whole)
+    width = sum(map(bool, lines.cells(lines.rows[-1:])[0]))
+    if width > 2 * limits.MAX_CHANNELS and file.has_more_lines(limits.MAX_SERIES + HEAD_ROWS):
+        raise InputError(
+            f"{file.name} has {width:,} columns, past the limit of {limits.MAX_CHANNELS} channels, and more rows "
+            f"than the limit of {limits.MAX_SERIES:,} series. Use a part of it."
+        )
     if not file.has_more_lines(limits.MAX_SAMPLES + HEAD_ROWS):
         return
-    start = _lines(file.opening.rpartition("\n")[0], file.name, options).table()
-    if not {"id", "tag"} & set(assign(start, options.roles).values()):
+    if not {"id", "tag"} & set(assign(lines.table(), options.roles).values()):
         raise InputError(
             f"{file.name} has more rows than the limit of {limits.MAX_SAMPLES:,} samples. Split it or thin it."
         )

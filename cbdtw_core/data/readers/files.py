@@ -57,9 +57,14 @@ class File:
     def extension(self) -> str:
         return self.path.suffix.lower()
 
+    @property
+    def is_large(self) -> bool:
+        """Whether it holds more than its opening."""
+        return len(self._start) >= _CHUNK
+
     @cached_property
     def data(self) -> bytes:
-        if len(self._start) < _CHUNK:
+        if not self.is_large:
             return self._start
         # The size is known before the memory is taken.
         size = sum(map(len, self._chunks()))
@@ -69,7 +74,7 @@ class File:
     @cached_property
     def text(self) -> str:
         """The contents with every line ending in a line feed."""
-        return self.opening if len(self._start) < _CHUNK else self._decode(self.data)
+        return self._decode(self.data) if self.is_large else self.opening
 
     @cached_property
     def opening(self) -> str:
@@ -80,7 +85,7 @@ class File:
         """Whether the text has more lines than this, which is found without keeping them."""
         ending = b"\n" if b"\n" in self._start else b"\r"
         counts = accumulate(chunk.count(ending) for chunk in self._chunks())
-        return len(self._start) > min(most, _CHUNK - 1) and any(count > most for count in counts)
+        return any(count > most for count in counts)
 
     @cached_property
     def _start(self) -> bytes:

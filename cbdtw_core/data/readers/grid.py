@@ -59,7 +59,7 @@ class Grid:
         """The columns under their headings."""
         if self.options.axes == ["channels", "samples"]:
             return self.transposed().table()
-        self._check_width()
+        self.check_width()
         head = [_spelled(row) for row in self.cells(self.rows[:HEAD_ROWS])]
         layout = self.layout(head)
         limits.check_memory(f"Reading {self.name}", 2 * len(self.rows) * layout.width, "Use a part of it.")
@@ -93,10 +93,11 @@ class Grid:
         ]
         return Table(self.name, kept, notes=layout.notes + notes)
 
-    def _check_width(self) -> None:
+    def check_width(self, is_cut: bool = False) -> None:
+        """Refuse rows that are far too wide, unless the layout is given."""
         for row in self.rows[:HEAD_ROWS] if not self.options.axes else ():
             if len(row) > WIDEST and len(cells := self.cells([row])[0]) - cells.count("") > WIDEST:
-                raise too_wide(self.name, len(cells), is_named=kind_of(cells[len(cells) // 2]) == "text")
+                raise too_wide(self.name, len(cells), kind_of(cells[len(cells) // 2]) == "text", is_cut)
 
     def _end(self, layout: Layout) -> tuple[int, tuple[str, ...]]:
         """Where the data end. A closing row that starts with a word where values belong is a total or a remark."""

@@ -101,7 +101,7 @@ def from_array(
         return from_table(Table.of(name, [""] * array.shape[1], list(array.T)), options)
     if array.ndim == 2 and not options.axes:
         options = replace(options, layout=_matrix_layout(array, name, count, times))
-    if array.ndim == 3 and ".mat" in name.lower() and count is None and "series" not in options.axes:
+    if array.ndim == 3 and count is None and "series" not in options.axes:
         _check_trials_first(array, name)
     if array.ndim == 3 or "series" in options.axes:
         return from_matrices(list(shapes.stacked(array, name, options, count)), name, options, labels, times)
@@ -185,10 +185,14 @@ def _matrix_layout(matrix: np.ndarray, name: str, count: int | None, times: np.n
 
 
 def _check_trials_first(array: np.ndarray, name: str) -> None:
-    """MATLAB's habit is to put trials last. Ask if the first axis may be time, or the fewest: channels."""
-    smoothest = min(range(3), key=lambda axis: shapes.roughness([array], axis))
-    if smoothest == 0 or array.shape[0] < array.shape[2] < array.shape[1]:
-        last = "samples,channels,series" if smoothest == 0 else "channels,samples,series"
+    """Ask if the first axis looks like time. MATLAB's habit is to put trials last, so there less will do."""
+    first, *others = (shapes.roughness([array], axis) for axis in range(3))
+    is_matlab, (count, length, last_count) = ".mat" in name.lower(), array.shape
+    is_time = (
+        first <= min(others) if is_matlab else count > max(length, last_count) and 2 * first < min(others)
+    )
+    if is_time or (is_matlab and count < last_count < length):
+        last = "samples,channels,series" if is_time else "channels,samples,series"
         raise ask(
             f"{name} has the shape {array.shape}, and no labels to show which axis counts the series.",
             "layout",

@@ -63,12 +63,13 @@ def _table(book: CalamineWorkbook, file: File, sheet: str, name: str, options: R
         ]
         for row in cells.to_python(preserve_errors=True)
     ]
-    # A cell that is merged downwards, as pandas writes the outer level of an index, holds for each of its rows.
+    # A cell that is merged downwards, as pandas writes the outer level of an index, holds for its rows of data.
     top, left = cells.start or (0, 0)
     for (first, column), (last, _) in cells.merged_cell_ranges if can_merge else ():
         if 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0]):
             for row in rows[first - top + 1 : last - top + 1]:
-                row[column - left] = rows[first - top][column - left]
+                if any(isinstance(cell, int | float) for cell in row):
+                    row[column - left] = rows[first - top][column - left]
     return Grid(name, rows, options).table()
 
 

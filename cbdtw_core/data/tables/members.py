@@ -18,7 +18,8 @@ from cbdtw_core.data.tables import tall, wide
 from cbdtw_core.data.tables.cells import kind_of
 from cbdtw_core.data.tables.columns import Table, TableColumn
 from cbdtw_core.data.tables.hints import role_hints
-from cbdtw_core.data.tables.roles import assign, group_rows
+from cbdtw_core.data.tables.keys import group_rows
+from cbdtw_core.data.tables.roles import assign
 from cbdtw_core.data.tables.times import Times, column_times, in_time_order, past_midnight, read_times
 
 _MEASURED = ("channel", *PEN_ROLES)
@@ -92,7 +93,6 @@ class _Reading:
         """A series from the rows of each id."""
         if len(self.channels) > limits.MAX_CHANNELS:
             raise wide.too_wide(self.name, len(self.channels), not self.channels[0].is_nameless)
-        self._leave_out_empty()
         if joined := self._by_own_times():
             return [joined]
         times, kept = self._times()
@@ -113,21 +113,6 @@ class _Reading:
             return [self._series(self.name if len(groups) == 1 else name, rows, values, times)]
 
         return gather(partial(make, rows) for rows in groups)
-
-    def _leave_out_empty(self) -> None:
-        """One or two readings make no channel, and would cost the others their samples."""
-        most = len(self.table) // limits.MIN_SAMPLES
-        counts = {column: np.count_nonzero(~np.isnan(column.numbers)) for column in self.channels}
-        empty = [
-            c
-            for c, count in counts.items()
-            if count < limits.MIN_SAMPLES < most and c.name not in self.options.roles
-        ]
-        if empty and len(empty) < len(counts):
-            self.channels = [column for column in self.channels if column not in empty]
-            self.notes += (
-                f"Columns with too few values were left out: {', '.join(column.name for column in empty)}.",
-            )
 
     def _by_own_times(self) -> Series | None:
         """The one series in a table whose channels stand after time columns of their own, if it is such."""
@@ -206,49 +191,43 @@ class _Reading:
         return np.column_stack([column.numbers for column in self.channels])
 
     def _series(self, name: str, rows: Ints, values: Floats, times: Times | None) -> Series:
-        time, notes = None if times is None else times.values[rows], self.notes
-        label, label_notes = self._label(rows)
+        time, (label, notes) = None if times is None else times.values[rows], self._label(rows)
         if time is not None and times and times.unit == "s" and self.having["time"][0].kind == "stamp":
             time = past_midnight(time)
         if self.having["tag"]:
-            first, values, channels, tag_notes = self._pivot(rows, values[rows], time)
-            notes += tag_notes
+            first, values, names = self._pivot(rows, values[rows], time)
         else:
             first, order_notes = in_time_order(len(rows), time, times is not None and times.unit == "date")
-            values, channels, notes = values[rows[first]], self._channel_names(), notes + order_notes
+            values, names, notes = values[rows[first]], self._channel_names(), order_notes + notes
+        # One or two readings make no channel, and would cost the others their samples.
+        is_read = np.count_nonzero(~np.isnan(values), axis=0) >= min(limits.MIN_SAMPLES, len(values) / 2)
+        if is_read.any() and not is_read.all() and (self.having["tag"] or not self.having["id"]):
+            every = np.array(names or [column.name for column in self.channels], dtype=object)
+            notes += (f"Channels with too few values were left out: {', '.join(every[~is_read])}.",)
+            values, names = values[:, is_read], tuple(every[is_read]) if names else ()
         limits.check_shape(name, len(values), values.shape[1], f"set {setting('layout', 'channels,samples')}")
         strokes, pen_notes = stroke_starts(self._pen_state(rows[first])) if self.is_pen else (None, ())
         return Series(
             values,
-            channels,
+            names,
             name,
             label,
             None if time is None else time[first],
-            notes + label_notes + pen_notes,
+            self.notes + notes + pen_notes,
             strokes,
             columns=self.columns,
             time_unit=times.unit if times else "",
             time_zone=times.zone if times else None,
         )
 
-    def _pivot(
-        self, rows: Ints, values: Floats, time: Floats | None
-    ) -> tuple[Ints, Floats, tuple[str, ...], tuple[str, ...]]:
-        """A tall table's readings with a channel for each tag that has any."""
+    def _pivot(self, rows: Ints, values: Floats, time: Floats | None) -> tuple[Ints, Floats, tuple[str, ...]]:
+        """A tall table's readings with a channel for each tag."""
         codes, tags = self.having["tag"][0].classes
         first, table = tall.pivot(
             np.zeros(len(rows)) if time is None else time, codes[rows], values, self.name
         )
         ends = [f" {column.name}" for column in self.channels] if len(self.channels) > 1 else [""]
-        names = np.array([tag + end for tag in tags for end in ends][: table.shape[1]], dtype=object)
-        is_read = (~np.isnan(table)).sum(axis=0) >= limits.MIN_SAMPLES
-        empty = ", ".join(names[~is_read])
-        return (
-            first,
-            table[:, is_read],
-            tuple(names[is_read]),
-            (f"Tags with too few values were left out: {empty}.",) * bool(empty),
-        )
+        return first, table, tuple(tag + end for tag in tags for end in ends)[: table.shape[1]]
 
     def _channel_names(self) -> tuple[str, ...]:
         if not self.is_pen and all(column.is_nameless for column in self.channels):

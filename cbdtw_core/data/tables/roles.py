@@ -8,8 +8,9 @@ import numpy as np
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.data.options import PEN_ROLES
-from cbdtw_core.data.tables.columns import Table, TableColumn, factorize, words
-from cbdtw_core.data.tables.times import column_times, compact_dates, unix_unit
+from cbdtw_core.data.tables.columns import Table, TableColumn, words
+from cbdtw_core.data.tables.keys import TAG, group_rows, key_roles
+from cbdtw_core.data.tables.times import compact_dates, unix_unit
 
 # These match a name's `words`.
 _ID = re.compile(
@@ -19,7 +20,6 @@ _ID = re.compile(
 LABEL = re.compile(
     r"(.+ )?(label|class)( (id|name))?|(target|category|activity|action|gesture|writer)( id| name)?"
 )
-_TAG = re.compile(r"(tag|variable|sensor|signal|channel|parameter|metric|point|entity) ?(id|name|index)?")
 _TIME = re.compile(
     r"time ?(stamp|step)?s?( [mnuµ]?s| sec(ond)?s?| utc)?|date( ?time)?|zeit|datum|temps|tiempo|fecha"
 )
@@ -40,15 +40,13 @@ _CALENDAR = {"year", "month", "day", "hour", "minute", "second"}
 # Fewer rows than this can count 1, 2, 3 by chance.
 _SURE_COUNT = 10
 _QUALITY_CODES = 5
-# Readings of different tags are so many times further apart than one tag's next two.
-_TAGS_APART = 4
 
 
 def keeps_spelling(name: str, roles: Mapping[str, str]) -> bool:
     """Whether a column may hold labels, ids or tags, whose spelling ("007") a parser must keep."""
     if name in roles:
         return roles[name] in ("id", "label", "tag")
-    return any(pattern.fullmatch(words(name)) for pattern in (_ID, LABEL, _TAG))
+    return any(pattern.fullmatch(words(name)) for pattern in (_ID, LABEL, TAG))
 
 
 def assign(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
@@ -71,7 +69,7 @@ def assign(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
     roles |= by_values([column for column in columns if column.name not in roles])
     free = [column for column in columns if column.name not in given]
     may_have_keys = having("time") and any(each.is_discrete and roles[each.name] != "time" for each in free)
-    if may_have_keys and (keys := _keys(free, {column: roles[column.name] for column in columns})):
+    if may_have_keys and (keys := key_roles(free, {column: roles[column.name] for column in columns})):
         roles |= keys
         # Row numbers and clocks may start again under each key.
         roles |= by_values([column for column in having("channel") if column in free])
@@ -116,21 +114,6 @@ def index_roles(levels: list[TableColumn], columns: list[TableColumn]) -> dict[s
     return roles
 
 
-def group_rows(keys: list[TableColumn], count: int) -> list[Ints]:
-    """The rows that share each combination of keys, in order of first appearance."""
-    if not keys:
-        return [np.arange(count)]
-    codes = _combined(keys)
-    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-
-
-def _combined(keys: list[TableColumn]) -> Ints:
-    codes = keys[0].factors[0]
-    for column in keys[1:]:
-        codes = factorize(codes * len(codes) + column.factors[0])[0]
-    return codes
-
-
 def _by_name(column: TableColumn, names: set[str]) -> str | None:
     name = column.words
     if name in _CALENDAR and len(names & _CALENDAR) > 1 and column.is_discrete:
@@ -139,7 +122,7 @@ def _by_name(column: TableColumn, names: set[str]) -> str | None:
         return "pen up" if name.endswith("up") else "pen"
     if LABEL.fullmatch(name) and column.is_discrete:
         return "label"
-    is_tag = _TAG.fullmatch(name) and "value" in names and column.kind == "text" and not name.endswith(" id")
+    is_tag = TAG.fullmatch(name) and "value" in names and column.kind == "text" and not name.endswith(" id")
     if (is_tag or _ID.fullmatch(name)) and column.is_discrete:
         if column.kind == "missing" or limits.MIN_SAMPLES * len(column.classes[1]) > len(column.cells):
             return "ignore"
@@ -157,20 +140,7 @@ def _by_values(column: TableColumn, groups: list[Ints], is_first: bool) -> str:
         return "ignore"
     if _FLAG.fullmatch(name) and set(column.numbers[~np.isnan(column.numbers)]) <= {-1, 0, 1}:
         return "ignore"
-    is_nameless = is_first and name == "column 1"
-    if (
-        is_first
-        and len(column.cells) > _SURE_COUNT
-        and (dates := compact_dates(column)) is not None
-        and _keeps_going(dates)
-    ):
-        return "time"
-    if not (
-        is_nameless
-        or _COUNTER.fullmatch(name)
-        or _PERHAPS_TIME.fullmatch(name)
-        or (is_first and _IN_TIME_UNITS.search(column.name))
-    ):
+    if not (is_first or _COUNTER.fullmatch(name) or _PERHAPS_TIME.fullmatch(name)):
         return "channel"
 
     is_known = np.isfinite(column.numbers)
@@ -179,7 +149,10 @@ def _by_values(column: TableColumn, groups: list[Ints], is_first: bool) -> str:
     if not len(steps):
         return "channel"
     counts = (steps == 1).all()
-    if is_nameless:
+    is_one_way = steps.any() and ((steps >= 0).all() or (steps <= 0).all())
+    if is_first and is_one_way and len(values) > _SURE_COUNT and compact_dates(column) is not None:
+        return "time"
+    if name == "column 1":
         if counts and values[0] in (0, 1) and len(values) >= _SURE_COUNT:
             return "ignore"
         return "time" if _is_clock(values, steps) else "channel"
@@ -190,6 +163,8 @@ def _by_values(column: TableColumn, groups: list[Ints], is_first: bool) -> str:
         if counts or (column.is_discrete and (is_index or rises)):
             return "ignore"
         return "time" if is_index and rises else "channel"
+    if not _PERHAPS_TIME.fullmatch(name) and not _IN_TIME_UNITS.search(column.name):
+        return "channel"
     if column.name.startswith("T") and name == "t":
         # A capital T may be a temperature, which can rise throughout but not in even steps.
         return "time" if steps[0] > 0 and np.allclose(steps, steps[0], atol=0) else "channel"
@@ -200,88 +175,11 @@ def _by_values(column: TableColumn, groups: list[Ints], is_first: bool) -> str:
     )
 
 
-def _keeps_going(times: Floats) -> bool:
-    """Whether times seldom turn back, in whichever direction they run."""
-    steps = np.diff(times)
-    return bool(min(np.mean(steps > 0), np.mean(steps < 0)) < 0.1)
-
-
 def _is_clock(values: Floats, steps: Floats) -> bool:
     """Whether values rise as no measurement does: in even steps, or throughout and as Unix times."""
     if len(values) < _SURE_COUNT or not (steps > 0).all():
         return False
     return bool(unix_unit(values[0]) or np.allclose(steps, np.median(steps), rtol=0.05, atol=0))
-
-
-def _keys(free: list[TableColumn], roles: Mapping[TableColumn, str]) -> dict[str, str]:
-    """The columns of names or whole numbers that tell apart the rows that share a time.
-
-    One of them is the tag, which says what a row measures. Any others part the table into series.
-    """
-    times, ids, tags, channels = (
-        [column for column in roles if roles[column] == role] for role in ("time", "id", "tag", "channel")
-    )
-    # Sensors with one value each make one recording, unless they have classes.
-    measured = [column.words for column in channels if not _TAG.fullmatch(column.words)]
-    is_tall = len(measured) == 1 or "value" in measured
-    sensors = [column for column in free if _TAG.fullmatch(column.words) and column in ids + channels]
-    sensors *= is_tall and "label" not in roles.values()
-    texts = [column for column in free if column.kind == "text" and roles[column] == "ignore"]
-    known = times + tags + [column for column in ids if column not in sensors]
-    rows, keys = len(times[0].cells), list[TableColumn]()
-    moments = _combined(known).max() + 1
-    for column in dict.fromkeys(
-        texts + sensors + [each for each in channels if each in free and moments < rows]
-    ):
-        others = [each for each in channels if each not in (column, *keys)]
-        if (
-            not others
-            or not column.is_discrete
-            or not 1 < (count := len(column.factors[1])) <= rows / limits.MIN_SAMPLES
-        ):
-            continue
-        is_named = column in texts + sensors
-        # Under a coarse clock any count tells rows apart, so other numbers must come in blocks or fill every moment.
-        is_key = (
-            is_named
-            or np.count_nonzero(np.diff(column.factors[0])) == count - 1
-            or (len(others) == 1 and count * moments == rows)
-        )
-        if is_key and moments <= 0.75 * (more := _combined([*known, *keys, column]).max() + 1):
-            keys, moments = [*keys, column], more
-        elif (
-            is_named
-            and len(others) == 1
-            and known == times
-            and not keys
-            and _are_read_apart(column, times[0], others[0].numbers)
-        ):
-            keys = [column]
-    if moments < 0.95 * rows or not (tags or keys):
-        return {}
-    tag = (
-        tags[0]
-        if tags
-        else max(keys, key=lambda key: (key not in ids, np.count_nonzero(np.diff(key.factors[0]))))
-    )
-    if tag in ids and len(tag.factors[1]) > limits.MAX_CHANNELS:
-        return {}
-    twins = [column for column in free if column in ids and np.array_equal(column.factors[0], tag.factors[0])]
-    return {key.name: "id" for key in keys} | {twin.name: "ignore" for twin in twins} | {tag.name: "tag"}
-
-
-def _are_read_apart(column: TableColumn, time: TableColumn, values: Floats) -> bool:
-    """Whether these are tags with moments of their own: time starts again for each, or they take turns."""
-    codes, tags = column.classes
-    changes = np.diff(codes) != 0
-    steps = np.diff(column_times(time, "", dayfirst=True, is_pen=False).values)
-    if changes.sum() == len(tags) - 1:
-        return bool((steps[changes] < 0).all() and (steps[~changes] > 0).any())
-    # Weekdays and states take turns too, but they are words and not codes, and share one level of values.
-    is_coded = column.kind == "text" and all(re.search(r"[\d._]", tag) for tag in tags)
-    by_tag = values[np.argsort(codes, kind="stable")]
-    differ = _TAGS_APART * np.nanmedian(np.abs(np.diff(by_tag))) < np.nanmedian(np.abs(np.diff(values)))
-    return bool(changes.mean() > 1 / 3 and (is_coded or (differ and np.nanmedian(np.abs(steps)) < 3600)))
 
 
 def _names_classes(column: TableColumn, groups: list[Ints]) -> bool:

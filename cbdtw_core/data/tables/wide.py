@@ -42,14 +42,16 @@ def row_roles(table: Table, roles: Mapping[str, str], options: ReadOptions) -> d
         )
         label = next((column for column in ends if _holds_classes(column, channels, is_ucr)), None)
     samples = [column for column in channels if column is not label]
-    if is_chosen or (is_ucr and label) or _runs_along_rows(table, samples, label, "id" in roles.values()):
+    if is_chosen or (is_ucr and label) or _runs_along_rows(table, samples, label, roles):
         return {**roles, label.name: "label"} if label else dict(roles)
     return None
 
 
-def too_wide(name: str, columns: int, is_named: bool) -> InputError:
-    """The error for a table with more columns than a series has channels."""
-    cause = f"{name} has {columns:,} columns, past the limit of {limits.MAX_CHANNELS} channels."
+def too_wide(name: str, columns: int, is_named: bool, is_cut: bool = False) -> InputError:
+    """The error for a table with more columns than a series has channels. `is_cut`: not all were counted."""
+    cause = (
+        f"{name} has {'over ' * is_cut}{columns:,} columns, past the limit of {limits.MAX_CHANNELS} channels."
+    )
     if is_named:
         across = f" If each row is a series, set {setting('layout', 'series,samples')}." * (columns <= WIDEST)
         return InputError(f"{cause} Save it with only the columns that you need.{across}")
@@ -73,20 +75,26 @@ def _holds_classes(column: TableColumn, channels: list[TableColumn], is_expected
     stands_out = (
         column.kind == "text" or not middle.is_discrete or limits.MIN_SAMPLES * count < len(middle.factors[1])
     )
-    return stands_out and 1 < count <= 0.75 * len(column.cells)
+    return stands_out and "" not in column.classes[1] and 1 < count <= 0.75 * len(column.cells)
 
 
 def _runs_along_rows(
-    table: Table, samples: list[TableColumn], label: TableColumn | None, has_ids: bool
+    table: Table, samples: list[TableColumn], label: TableColumn | None, roles: Mapping[str, str]
 ) -> bool:
     if not is_numbered([column.name for column in samples]):
         return False
     matrix = np.column_stack([column.numbers[:_JUDGED_ROWS] for column in samples])
     rows, columns = len(table), len(samples)
     cause = f"{table.name} has {rows:,} rows of {columns:,} values, and time may run along the rows."
-    if has_ids:
-        return label is not None and shapes.is_smooth_across(matrix)
-    if label and len(label.classes[1]) > 1:
+    is_sure = (
+        label is not None
+        and len(label.classes[1]) > 1
+        and (columns > limits.MAX_CHANNELS or shapes.is_smooth_across(matrix))
+    )
+    if is_sure or "id" in roles.values():
+        return is_sure
+    # Under a heading such as "state", a few names are as likely a recording's.
+    if label and len(label.classes[1]) > 1 and (label.is_nameless or roles[label.name] == "label"):
         answer = shapes.rows_are_series(matrix)
         # The classes of one recording's samples come in runs.
         if answer is None and np.mean(np.diff(label.classes[0]) != 0) > 1 / limits.MIN_SAMPLES:

@@ -5,11 +5,13 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import Workbook
 from scipy.io import savemat
 
 from cbdtw_core import Dataset, InputError, read_dataset, read_series
 from cbdtw_core.data.dataset import as_series
 from cbdtw_core.data.options import worded_for
+from cbdtw_core.data.readers import preview
 
 RNG = np.random.default_rng(1)
 VALUES = (RNG.normal(size=(40, 3)).cumsum(axis=0) + np.array([20, 50, 5])).round(2)
@@ -60,6 +62,19 @@ def test_merged_cells_hold_for_each_of_their_rows(upload):
     table = tall("tag", "abc").set_index(["time", "tag"])
     book = saved(lambda stream: table.to_excel(stream, startrow=2, startcol=1))
     assert read_series(upload(book, "a.xlsx")).values.tolist() == VALUES.tolist()
+
+
+def test_a_heading_that_is_merged_over_its_unit(upload):
+    sheet = (book := Workbook()).active
+    for row in [["Lap", "speed"], [None, "m/s"], *VALUES[:, :2].tolist()]:
+        sheet.append(row)
+    sheet.merge_cells("A1:A2")
+    assert preview(upload(saved(book.save), "a.xlsx")).headings == ("Lap", "speed")
+
+
+def test_an_array_with_time_first_is_asked_about(upload):
+    with pytest.raises(InputError, match="samples,channels,series"):
+        read_dataset(upload(saved(lambda stream: np.save(stream, X.transpose(1, 2, 0))), "a.npy"))
 
 
 @pytest.mark.parametrize("marks", [",.", ";,"])
@@ -113,6 +128,21 @@ def test_rows_of_series_under_numbered_headings(upload, others, first):
     data = read_dataset(upload(table.to_csv(index=False)))
     assert np.allclose([each.values[:, 0] for each in data], X[:, :, 0])
     assert len(set(data.labels)) == 2
+
+
+def test_a_short_recording_with_a_state_is_no_collection(upload):
+    table = pd.DataFrame(RNG.normal(size=(12, 14))).add_prefix("ch").assign(state=["on", "off"] * 6)
+    assert read_series(upload(table.to_csv(index=False))).values.shape == (12, 14)
+
+
+@pytest.mark.parametrize(
+    ("row", "rows", "cause"),
+    [("1," * 600 + "1\n", 21_000, "and more rows"), ("1," * 10**6, 1, "has over")],
+    ids=["both", "line"],
+)
+def test_a_table_that_no_layout_fits_is_refused_by_its_start(upload, row, rows, cause):
+    with pytest.raises(InputError, match=cause):
+        read_series(upload(row * rows))
 
 
 @pytest.mark.parametrize("names", ["arr_0 arr_1 arr_2 arr_3", "Xtr ytr Xte yte", "X1 y1 X2 y2"])
