@@ -104,7 +104,7 @@ class Search:
         return evidence.total(amounts, self._traits.weights), amounts
 
     def _placed(self, start: int, cut: int, stop: int) -> int:
-        reach, shares = min(cut - start, stop - cut) // 2, self._weighed(start, cut, stop)[1] * self._sharp
+        reach, shares = min(cut - start, stop - cut) // 2, self._weighed(start, cut, stop)[1] ** 2 * self._sharp
         start, stop = max(start, cut - 8 * reach), min(stop, cut + 8 * reach)
         return evidence.place(self._traits.sums, shares, start, stop, cut - reach, cut + reach)
 
@@ -115,7 +115,7 @@ class Search:
         side = tuning.FEWEST_BATCHES * block
         start = cut * block - side
         sums = self._traits.over(start, start + 2 * side, 1)
-        return start + evidence.place(sums, amounts * self._sharp, 0, 2 * side, side - block, side + block)
+        return start + evidence.place(sums, amounts**2 * self._sharp, 0, 2 * side, side - block, side + block)
 
 
 def _spans(length: int) -> Ints:

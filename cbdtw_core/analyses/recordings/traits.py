@@ -42,8 +42,10 @@ class Traits:
         self.block = -(-n // min(_MOST_BLOCKS, _MOST_NUMBERS // len(self.lags)))
         self.sums = self.over(0, n, self.block)
         self.weights = _weights(self.sums)
-        cycles = _cycles(values[: 2 * _SAMPLED] - self._centre)[self.channels].max(axis=1)
-        self.finest = np.maximum(self.lags / 2, cycles / tuning.FEWEST_BATCHES) / self.block
+        cycles, turns = (each[self.channels] for each in _cycles(values[: 2 * _SAMPLED] - self._centre))
+        self.finest = np.maximum(self.lags / 2, cycles.max(axis=1) / tuning.FEWEST_BATCHES) / self.block
+        # Two cycles of different lengths drift in and out of step, which is no change.
+        self.finest[cycles.all(axis=1) & (np.ptp(turns, axis=1) > 1)] = np.inf
 
     def over(self, start: int, stop: int, block: int) -> Floats:
         """The running sums over some samples, in blocks of any size."""
@@ -87,14 +89,15 @@ def _weights(sums: Floats) -> Floats:
     return 1 / np.sum(alike * (alike > min(9 / len(steps), 0.9)), axis=0).clip(1)
 
 
-def _cycles(values: Floats) -> Ints:
-    """For each channel, the number of samples after which it repeats itself; 0 if it does not."""
+def _cycles(values: Floats) -> tuple[Ints, Ints]:
+    """For each channel, the samples after which it repeats itself, or 0; and how often its strongest wave comes."""
     n, most = len(values), min(tuning.LONGEST_CYCLE, len(values) // tuning.FEWEST_CYCLES)
     size = fft.next_fast_len(n + most, real=True)
     spectrum = fft.rfft(values - values.mean(axis=0), size, axis=0)
-    products = fft.irfft(spectrum.real**2 + spectrum.imag**2, size, axis=0)[: most + 1]
+    power = spectrum.real**2 + spectrum.imag**2
+    products = fft.irfft(power, size, axis=0)[: most + 1]
     returns = (np.minimum.accumulate(products) < 0) & (products > tuning.REPEATS * products[0])
-    return returns.argmax(axis=0)
+    return returns.argmax(axis=0), power.argmax(axis=0)
 
 
 @kernel

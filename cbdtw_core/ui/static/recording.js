@@ -1,5 +1,5 @@
 // Plotly pans and zooms a recording by itself. This tells Python what is in view, draws the detail that comes
-// back, and reports any stretch that is dragged across. data.lanes holds that detail for data.window.
+// back, and reports any stretch that is dragged across. data.lanes holds that detail.
 export default function ({ data, setStateValue, setTriggerValue }) {
   let plot, pause;
   const listeners = {

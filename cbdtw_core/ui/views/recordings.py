@@ -1,7 +1,6 @@
 """What the Changes and Find pages share: the recording, its channels, its chart, and keeping stretches."""
 
 from collections.abc import Callable
-from typing import Any
 
 import streamlit as st
 from plotly.graph_objects import Figure
@@ -34,12 +33,11 @@ def chart(
     on_drag: Callable[[Window], None] | None = None,
 ) -> None:
     """A recording that gains detail as it is zoomed into, and keeps its zoom when the page runs again."""
-    key = f"recording_{id(lanes.series)}"
-    places = st.session_state.get(key, {}).get("window")
+    window = _window(lanes)
     buttons = [["select2d"] * bool(on_drag) + ["zoom2d", "pan2d", "zoomOut2d", "autoScale2d", "toImage"]]
     config = {"displaylogo": False, "displayModeBar": True, "modeBarButtons": buttons, "scrollZoom": True}
     st.plotly_chart(
-        draw(places and lanes.window(places)),
+        draw(window),
         key="recording_chart",
         config=config | {"doubleClick": "autosize", "showTips": False},
     )
@@ -48,25 +46,35 @@ def chart(
     st.caption(f"{caption}{more} {zoom}, and double-click to see everything.")
     with st.container(key="unseen_recording"):
         st.html(STATIC / "recording.css")
-        _follow(lanes, key, places, on_drag)
+        _follow(lanes, window, on_drag)
 
 
 @st.fragment
-def _follow(lanes: Lanes, key: str, drawn: Any, on_drag: Callable[[Window], None] | None) -> None:
+def _follow(lanes: Lanes, drawn: Window | None, on_drag: Callable[[Window], None] | None) -> None:
     """Only this runs as the visitor pans and zooms. The figure already has the detail for the window `drawn`."""
-    places, detail = st.session_state.get(key, {}).get("window"), None
-    if places != drawn:
-        traces = lanes.traces(lanes.window(places))
+
+    def moved() -> None:
+        st.session_state.zoom = id(lanes.series), lanes.window(st.session_state.recording_follower["window"])
+
+    detail = None
+    if (window := _window(lanes)) != drawn:
+        traces = lanes.traces(window)
         detail = {name: [written(trace[name]) for trace in traces] for name in _DETAIL if name in traces[0]}
     component = st.components.v2.component(
         "recording", js=(STATIC / "recording.js").read_text(encoding="utf-8")
     )
     told = component(
-        key=key, data={"lanes": detail}, on_window_change=lambda: None, on_stretch_change=lambda: None
+        key="recording_follower", data={"lanes": detail}, on_window_change=moved, on_stretch_change=lambda: None
     )
     if on_drag and told.stretch:
         on_drag(lanes.window(told.stretch))
         st.rerun()
+
+
+def _window(lanes: Lanes) -> Window | None:
+    """What the visitor last zoomed to in this recording, on either page."""
+    recording, window = st.session_state.get("zoom", (None, None))
+    return window if recording == id(lanes.series) else None
 
 
 def keep(workspace: Workspace, label: str, stretches: Callable[[], Dataset]) -> None:
