@@ -51,8 +51,9 @@ def _parameters(**own: Any) -> Any:
 def _settings(estimator: Any) -> Settings:
     """Its resolved settings. `learn=None` learns wherever the measure can."""
     given = {name: getattr(estimator, name) for name in FIELDS}
-    settings = for_job(Settings(**given | {"learn": given["learn"] or False}))
-    if given["learn"] is None:
+    learn = given.pop("learn")
+    settings = for_job(Settings(**given, learn=False if learn is None else learn))
+    if learn is None:
         settings = settings.but(learn=MEASURES[settings.measure].learns)
     for sentence in idle(settings).values():
         warn(sentence, stacklevel=3)
@@ -145,7 +146,8 @@ class NeighboursClassifier(ClassifierMixin, _parameters(n_neighbors=1, learn=Non
     def explain(self, series: SeriesLike) -> Explanation:
         """One series' class, with its neighbours, and the parts and channels that decided."""
         check_is_fitted(self)
-        return explain(self._jury, as_series(series, "the query"), self.classes_.tolist())
+        query = as_series(series, "the query", channels=len(self.index_.data[0].channels))
+        return explain(self._jury, query, self.classes_.tolist())
 
 
 class Clusterer(ClusterMixin, _parameters(n_clusters=None)):  # type: ignore[misc]

@@ -16,7 +16,7 @@ from cbdtw_core.pipeline.prepare import resample
 if TYPE_CHECKING:
     import pandas as pd
 
-_SHOWN = 5
+_SHOWN, _ROUNDING = 5, 1e-9
 
 
 class Witness(NamedTuple):
@@ -85,7 +85,7 @@ def explain(jury: Jury, series: Series, classes: Sequence[Any]) -> Explanation:
         leads = swapped[:, jury.codes == jury.codes[rival.position]].min(axis=1) - swapped[:, is_own].min(
             axis=1
         )
-        lost = (rival.distance - nearest.distance - leads).clip(0)
+        lost = (rival.distance * (1 - _ROUNDING) - nearest.distance - leads).clip(0)
         ranked = np.argsort(-lost, kind="stable")
         channels = {names[k]: float(lost[k] / (lost.sum() or 1)) for k in ranked}
     neighbours = tuple(map(witness, order[: max(jury.size, _SHOWN)]))

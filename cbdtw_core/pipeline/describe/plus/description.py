@@ -1,6 +1,6 @@
 """CbDTW+ as a description: D(i, j) = ‖fᵢ − f′ⱼ‖ + ‖g − g′‖, for segment features f and whole-series features g."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Self
@@ -77,11 +77,11 @@ class Plus(Description[Segmentation]):
     def __call__(self, pieces: Sequence[Segmentation]) -> list[Items]:
         features = self._extract(pieces)
         mapped = self._maps(features)
-        return _items(mapped, self._standing(pieces, features, mapped))
+        return _items(mapped, self._standing(pieces, features, mapped).values())
 
     def examples(self) -> list[Items]:
         standing = self._votes or self._neighbourhoods
-        return _items(self._maps(self._extract.stored), {"": standing.stored} if standing else {})
+        return _items(self._maps(self._extract.stored), [standing.stored] if standing else [])
 
     def _standing(
         self, pieces: Sequence[Segmentation], features: Features, mapped: Features
@@ -125,8 +125,8 @@ class Plus(Description[Segmentation]):
         )
 
 
-def _items(mapped: Features, standing: dict[str, Floats]) -> list[Items]:
-    return as_items(mapped._replace(wholes=np.hstack([mapped.wholes, *standing.values()])))
+def _items(mapped: Features, standing: Iterable[Floats]) -> list[Items]:
+    return as_items(mapped._replace(wholes=np.hstack([mapped.wholes, *standing])))
 
 
 def _shared(gaps: Floats, parts: dict[str, Floats]) -> dict[str, Floats]:
