@@ -143,3 +143,12 @@ def lags_and_quantiles(y):
     lags = [max(1, int(len(y) * 2**k / 160)) for k in range(7)]
     changes = [np.mean((y[lag:] - y[:-lag]) ** 2, axis=0) for lag in lags]
     return changes, np.quantile(y - y.mean(axis=0), [0, 0.1, 0.5, 0.9, 1], axis=0, method="nearest")
+
+
+def fisher(first, second):
+    """The shrunk discriminant direction between two classes of one size."""
+    within = (np.cov(first.T) + np.cov(second.T)) / 2
+    gap = first.mean(axis=0) - second.mean(axis=0)
+    total = within.diagonal() + gap**2 / 4
+    diagonal = 0.2 * (within.diagonal() + 0.02 * total) + 1e-3 * total.mean()
+    return np.linalg.solve(0.8 * within + np.diag(diagonal), gap)

@@ -6,7 +6,8 @@ from numpy.testing import assert_allclose
 
 import cbdtw_core as cb
 from cbdtw_core.pipeline.describe.plus import Plus
-from cbdtw_core.pipeline.describe.plus.features import Extractor
+from cbdtw_core.pipeline.describe.plus.discriminants import by_class
+from cbdtw_core.pipeline.describe.plus.features import Extractor, Features
 from cbdtw_core.pipeline.describe.plus.moments import Moments
 from cbdtw_core.pipeline.describe.plus.patterns import Patterns
 from tests import naive, naive_plus
@@ -174,3 +175,29 @@ def test_labels_that_teach_nothing_leave_the_plain_distance_and_a_note():
     assert not index.fit.description.learned
     assert cb.Index(hidden_signal(0, 3), LEARN).fit.description.learned
     assert_allclose(index.pairwise(), cb.pairwise(data, PLUS))
+
+
+@pytest.mark.parametrize("count", [10, 60], ids=["fewer series than features", "more"])
+def test_the_whole_series_direction_is_fishers(count):
+    codes = np.arange(count) % 2
+    wholes = naive.walk(0, count, 20) + 3 * codes[:, None]
+    found = by_class(Features(wholes, np.arange(count + 1), wholes), np.arange(count), codes).wholes[:, 0]
+    expected = naive_plus.fisher(wholes[codes == 0], wholes[codes == 1])
+    assert_allclose(found / found[0], expected / expected[0])
+
+
+def test_the_votes_see_a_pattern_that_segments_average_away():
+    def spiked(seed):
+        """Noise with the same six spikes, anywhere, which rise in one class and fall in the other."""
+        rng, labels = np.random.default_rng(seed), np.arange(24) % 2
+        values = 0.2 * rng.normal(size=(24, 120))
+        for row, label in zip(values, labels, strict=True):
+            for start in 4 * rng.choice(30, 6, replace=False):
+                row[start : start + 3] += [-2, 1, 1] if label else [1, 1, -2]
+        return cb.Dataset.from_arrays(values, labels)
+
+    stored, queries = spiked(0), spiked(1)
+    assert (
+        tuple(np.take(stored.labels, cb.Index(stored, LEARN).distances(queries).argmin(axis=1)))
+        == queries.labels
+    )
