@@ -104,7 +104,10 @@ class Search:
         return evidence.total(amounts, self._traits.weights), amounts
 
     def _placed(self, start: int, cut: int, stop: int) -> int:
-        reach, shares = min(cut - start, stop - cut) // 2, self._weighed(start, cut, stop)[1] ** 2 * self._sharp
+        reach, shares = (
+            min(cut - start, stop - cut) // 2,
+            self._weighed(start, cut, stop)[1] ** 2 * self._sharp,
+        )
         start, stop = max(start, cut - 8 * reach), min(stop, cut + 8 * reach)
         return evidence.place(self._traits.sums, shares, start, stop, cut - reach, cut + reach)
 

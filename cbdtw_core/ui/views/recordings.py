@@ -9,11 +9,11 @@ from cbdtw_core.base.paths import STATIC
 from cbdtw_core.data.dataset import Dataset
 from cbdtw_core.data.series import Series
 from cbdtw_core.figures.recordings.lanes import Lanes, Window, written
-from cbdtw_core.ui.state.picks import COLLECTION, A, Pick
+from cbdtw_core.ui.state.picks import COLLECTION, Pick
 from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.widgets import controls, show
 
-RECORDING = Pick("recording", "Recording", "a recording", sample="plant", follows=A, help="One long series.")
+RECORDING = Pick("recording", "Recording", "a recording", sample="plant", help="One long series.")
 _DETAIL = ("x", "y", "customdata", "text")
 
 
@@ -64,7 +64,10 @@ def _follow(lanes: Lanes, drawn: Window | None, on_drag: Callable[[Window], None
         "recording", js=(STATIC / "recording.js").read_text(encoding="utf-8")
     )
     told = component(
-        key="recording_follower", data={"lanes": detail}, on_window_change=moved, on_stretch_change=lambda: None
+        key="recording_follower",
+        data={"lanes": detail},
+        on_window_change=moved,
+        on_stretch_change=lambda: None,
     )
     if on_drag and told.stretch:
         on_drag(lanes.window(told.stretch))
