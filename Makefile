@@ -15,11 +15,11 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/dev
-	$(BIN)/python -m benchmarks speed features scale app classroom
+bench: .venv/bench
+	$(BIN)/python -m benchmarks speed groups_speed recordings_speed command nearest cliffs features scale app classroom
 
-results: .venv/dev
-	$(BIN)/python -m benchmarks paper halves verification boundaries
+results: .venv/bench
+	$(BIN)/python -m benchmarks paper boundaries halves classifier verification departures groups changes find
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -31,3 +31,7 @@ $(BIN)/python:
 .venv/dev: pyproject.toml requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@ .venv/run
+
+.venv/bench: .venv/dev
+	$(BIN)/python -m pip install --quiet --editable ".[bench]"
+	touch $@
