@@ -1,10 +1,13 @@
 """The decorators that turn a function into machine code."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numpy.typing import NDArray
+
+from cbdtw_core.compute.kept import KeptCode
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -19,10 +22,10 @@ def kernel(function: F) -> F:
     They check no bounds, and each new combination of argument types compiles again: pass them
     arrays that are `contiguous`.
     """
-    try:
-        return cast(F, numba.njit(function, nogil=True, cache=True, **_OPTIONS))
-    except RuntimeError:
-        return cast(F, numba.njit(function, nogil=True, **_OPTIONS))
+    dispatcher: Any = numba.njit(function, nogil=True, **_OPTIONS)
+    with suppress(RuntimeError, OSError):
+        dispatcher._cache = KeptCode(function)
+    return cast(F, dispatcher)
 
 
 def helper(function: F) -> F:
