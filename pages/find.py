@@ -1,5 +1,7 @@
 """Where else did this happen?"""
 
+from functools import partial
+
 import streamlit as st
 
 from cbdtw_core.ui import navigation
@@ -26,9 +28,9 @@ views.answer(workspace, asked, matches)
 if matches:
     show.tabs(
         {
-            "Matches": lambda: views.thumbnails(matches),
-            "Table": lambda: views.table(matches),
-            "Take it away": lambda: views.take_it_away(workspace, asked, matches),
+            "Matches": partial(views.thumbnails, matches),
+            "Table": partial(views.table, matches),
+            "Take it away": partial(views.take_it_away, workspace, asked, matches),
         }
     )
 show.notes(recording.notes if matches is None else matches.notes)

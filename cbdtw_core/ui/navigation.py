@@ -46,6 +46,10 @@ def script(page: str) -> Path:
 def run() -> None:
     """Show the page that the address asks for. Bad input becomes a message where the page had got to."""
     page, state = _navigate(), st.session_state
+    # Anything else that the browser sends during a switch of page overrules the switch.
+    if state.get("bound_for") not in (None, page.url_path):
+        st.switch_page(script(state.bound_for))
+    state.bound_for = None
     st.logo(_LOGO)
     st.html(STATIC / "app.css")
     if (workspace := session.attach()) is None:
@@ -91,13 +95,17 @@ def begin(title: str, question: str, *picks: Pick, has_panel: bool = False, wait
 
 def link(page: str, label: str | None = None, **query: str) -> None:
     title, icon = next(section[page] for section in _SECTIONS.values() if page in section)
-    if script(page).exists():
-        st.page_link(script(page), label=label or title, icon=f":material/{icon}:", query_params=query)
+    st.page_link(script(page), label=label or title, icon=f":material/{icon}:", query_params=query)
 
 
 def go(page: str, **views: Any) -> NoReturn:
-    """Open another page, with some of its own choices set. Call it after `if st.button(…)`, not in a callback."""
+    """Open another page, with some of its own choices set.
+
+    Make it a button's `on_click`. `if st.button(…)` misses the press whenever the run ends before it gets that far,
+    as it does when long work finishes.
+    """
     session.workspace().look(page, **views)
+    st.session_state.bound_for = page
     st.switch_page(script(page))
 
 
@@ -115,7 +123,6 @@ def _navigate() -> st.Page:
         heading: [
             st.Page(script(page), title=title, icon=f":material/{icon}:", default=page == "home")
             for page, (title, icon) in section.items()
-            if script(page).exists()
         ]
         for heading, section in _SECTIONS.items()
     }

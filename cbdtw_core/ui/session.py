@@ -9,11 +9,9 @@ from time import sleep
 from uuid import uuid4
 
 import streamlit as st
-from streamlit.runtime import get_instance
-from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
-from streamlit.runtime.state import SessionState
 
 from cbdtw_core.base.paths import STATIC
+from cbdtw_core.ui import internals
 from cbdtw_core.ui.state import address
 from cbdtw_core.ui.state.visitors import KEEP_HOURS, Visitors
 from cbdtw_core.ui.state.workspace import Workspace
@@ -36,7 +34,7 @@ def attach() -> Workspace | None:
     if "secret" in state or held:
         is_first = "secret" not in state
         secret = str(held["secret"]) if is_first else state.secret
-        state.secret, state.workspace = _visitors().admit(secret, _context().session_id)
+        state.secret, state.workspace = _visitors().admit(secret, internals.session_id())
         if is_first and held["has_files"] and not state.workspace.shelf:
             state.workspace.tell(
                 f"What you brought is gone: the app was restarted, or you were away for over {KEEP_HOURS} hours. "
@@ -52,7 +50,7 @@ def attach() -> Workspace | None:
 def arrive(workspace: Workspace) -> None:
     """Follow the address if the visitor has just come to it: by a link, a reload, Back or Forward."""
     # At any other time the address may lag behind the workspace, by a write that is still on its way.
-    if st.session_state.get("arrived_at") != workspace.page or _context().is_history_navigation:
+    if st.session_state.get("arrived_at") != workspace.page or internals.came_by_history():
         address.follow(workspace, {name: tuple(st.query_params.get_all(name)) for name in st.query_params})
         st.session_state.arrived_at = workspace.page
 
@@ -68,28 +66,9 @@ def record(workspace: Workspace, *, is_brief: bool) -> None:
         st.query_params.update(changed)
 
 
-def _context() -> ScriptRunContext:
-    context = get_script_run_ctx()
-    assert context
-    return context
-
-
 @st.cache_resource(show_spinner=False)
 def _visitors() -> Visitors:
-    runtime = get_instance()
-
-    def close(session: str) -> None:
-        # Streamlit holds on to a dropped session, and so to all that its widgets refer to, until others come.
-        if not runtime.is_active_session(session) and (
-            info := runtime._session_mgr.get_session_info(session)
-        ):
-            runtime.close_session(session)
-            # Its own `clear` would keep the widgets' callbacks.
-            SessionState.__init__(info.session.session_state)
-            info.session._fragment_storage.clear()
-
-    loop = runtime._get_async_objs().eventloop
-    visitors = Visitors(runtime.is_active_session, lambda session: loop.call_soon_threadsafe(close, session))
+    visitors = Visitors(internals.is_connected, internals.close)
     Thread(target=_keep_house, args=[visitors], daemon=True).start()
     return visitors
 

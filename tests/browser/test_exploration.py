@@ -12,12 +12,37 @@ import cbdtw_core as cb
 from cbdtw_core.analyses.retrieval.context import populations
 from cbdtw_core.pipeline.explain import explain
 from tests import naive
-from tests.browser.driver import upload
+from tests.browser.driver import App, upload
 
 SIGNATURES = cb.load_sample("signatures")
 NAMED = {series.name: series for series in SIGNATURES}
 A, B = (NAMED[name] for name in cb.SAMPLES["signatures"].pair)
 LAPTOP, PHONE = ({"viewport": {"width": width, "height": 768}} for width in (1366, 390))
+
+
+@pytest.fixture(scope="module")
+def tab(browser, server):
+    app = App(browser, f"{server}/segments", timezone_id="Asia/Tokyo", **LAPTOP)
+    yield app
+    app.page.context.close()
+
+
+@pytest.fixture
+def follow(tab):
+    """Go to an address as Back and Forward do, in one tab: loading the app takes longer than most of these tests."""
+
+    def go(page, query="", sample="signatures"):
+        tab.page.mouse.up()
+        tab.page.set_viewport_size(LAPTOP["viewport"])
+        tab.page.evaluate(
+            "address => { history.pushState({}, '', address); dispatchEvent(new PopStateEvent('popstate')); }",
+            f"/{page}?sample={sample}&{query}",
+        )
+        expect(tab.page.locator("h1")).to_have_text(page.capitalize())
+        tab.settle()
+        return tab
+
+    return go
 
 
 def aligned(measure="cbdtw", **settings):
@@ -42,15 +67,14 @@ def held(app, chart, measure):
     return count
 
 
-def test_cuts_and_ink_follow_the_drag_and_their_numbers_never_overlap(visit):
-    app = visit("segments", **LAPTOP)
+def test_cuts_and_ink_follow_the_drag_and_their_numbers_never_overlap(follow):
+    app = follow("segments")
     count = held(app, "segments_chart", "x.length")
     assert len(app.traces("ink_1", "cuts")[0]["x"]) == count
     assert_allclose(
         app.traces("axes_chart")[0]["z"], aligned(segments=count).segmentations[0].axes[:, 0].T, atol=1e-6
     )
     app.page.mouse.up()
-    app.settle()
     for size in (LAPTOP, PHONE):
         app.page.set_viewport_size(size["viewport"])
         app.settle()
@@ -65,14 +89,13 @@ def test_cuts_and_ink_follow_the_drag_and_their_numbers_never_overlap(visit):
         assert len(app.traces("segments_chart", "shade 0")[0]["x"]) == count
 
 
-def test_take_the_suggested_count_and_hand_on_a_segment(visit):
-    app = visit("segments?sample=process&segments=9")
+def test_take_the_suggested_count_and_hand_on_a_segment(follow):
+    app = follow("segments", "segments=9", "process")
     expect(app.page.get_by_role("link", name="Ask on Changes")).to_have_attribute("href", "changes")
     app.press("Use 4 segments")
     lengths = app.traces("segments_chart", "shade 1")[0]["x"]
     app.click_chart("segments_chart", sum(lengths[:2]) + lengths[2] / 2, -1.1)
     assert {"side=B", "segment=3"} < set(app.page.url.partition("?")[2].split("&"))
-    app = visit(app.page.url.rpartition("/")[2])
     assert app.traces("plane_chart")[0]["name"] == "B, segment 3"
     loadings = app.traces("loadings_chart")[0]["y"]
     app.press("Take it away")
@@ -80,8 +103,8 @@ def test_take_the_suggested_count_and_hand_on_a_segment(visit):
     assert "<h2>Segment 3 of B</h2>" in app.download("Report").read_text("utf-8")
 
 
-def test_a_log_is_cut_in_its_own_time_and_slow_cutting_can_be_cancelled(visit):
-    app = visit("segments?segments=2&segmenter=equal&view=Take+it+away", timezone_id="Asia/Tokyo")
+def test_a_log_is_cut_in_its_own_time_and_slow_cutting_can_be_cancelled(follow):
+    app = follow("segments", "segments=2&segmenter=equal&view=Take+it+away")
     minutes = pd.date_range("2026-03-02 06:00", periods=60, freq="min")
     log = cb.Series(naive.walk(0, 120, 3), tuple("uvw"), time=minutes.append(minutes + pd.Timedelta(days=8)))
     app.upload("Upload A", upload("log.csv", log.to_frame().to_csv()))
@@ -90,17 +113,15 @@ def test_a_log_is_cut_in_its_own_time_and_slow_cutting_can_be_cancelled(visit):
         "2026-03-02 06:00:00",
         "2026-03-10 06:00:00",
     ]
-    app = visit("segments?cost=q")
+    app = follow("segments", "cost=q&view=Take+it+away")
     app.upload("Upload A", upload("wide.csv", naive.walk(0, 3000, 200).round(2)), wait=False)
     app.page.get_by_role("button", name="Cancel").first.click()
     expect(app.page.get_by_text(": cancelled")).to_be_visible()
 
 
-def test_matrix_path_and_ink_follow_the_drag_and_are_not_drawn_again(visit):
-    app, index = (
-        visit("alignment?measure=cbdtw%2B&view=Parts"),
-        cb.Index(SIGNATURES, cb.Settings(measure="cbdtw+")),
-    )
+def test_matrix_path_and_ink_follow_the_drag_and_are_not_drawn_again(follow):
+    app = follow("alignment", "measure=cbdtw%2B&view=Parts")
+    index = cb.Index(SIGNATURES, cb.Settings(measure="cbdtw+"))
     before = str(app.traces("series_chart"))
     result = aligned("cbdtw+", segments=held(app, "matrix_chart", "z.length"))
     assert_allclose(app.traces("matrix_chart")[0]["z"], result.cumulative)
@@ -119,8 +140,8 @@ def test_matrix_path_and_ink_follow_the_drag_and_are_not_drawn_again(visit):
     )
 
 
-def test_any_cell_answers_a_click_within_sight(visit):
-    app, alignment = visit("alignment?series=Joined", **LAPTOP), aligned()
+def test_any_cell_answers_a_click_within_sight(follow):
+    app, alignment = follow("alignment", "series=Joined"), aligned()
     app.click_chart("matrix_chart", 12, 5)
     assert "Segment 5 of A against segment 12 of B, off the path" in app.text
     assert explain(alignment, 4, 11).recurrence in app.page.locator(".st-key-working").text_content()
@@ -129,15 +150,17 @@ def test_any_cell_answers_a_click_within_sight(visit):
     assert [trace["type"] for trace in app.traces("planes_chart")].count("mesh3d") == 2
     app.slide("Step along the path", 2)
     assert "Segment {} of A against segment {} of B, on the path".format(*alignment.path[1] + 1) in app.text
-    app = visit("alignment?measure=dtw", **LAPTOP)
+    app = follow("alignment", "measure=dtw")
     app.click_chart("matrix_chart", 40, 200)
     i, j = map(int, app.page.url.partition("cell=")[2].partition("&")[0].split("-"))
     assert abs(i - 200) <= 2 and abs(j - 40) <= 2
     assert explain(aligned("dtw"), i - 1, j - 1).working in app.page.locator(".st-key-working").text_content()
 
 
-def test_other_views_and_what_is_taken_away(visit, browser, tmp_path):
-    app = visit("alignment?segments=12&window=itakura&ink=Differences&dtw=true&cell=2-2&view=Take+it+away")
+def test_other_views_and_what_is_taken_away(follow, browser, tmp_path):
+    app = follow(
+        "alignment", "segments=12&window=itakura&ink=Differences&dtw=true&cell=2-2&view=Take+it+away"
+    )
     result = aligned(segments=12, window="itakura")
     assert (
         np.isnan(np.array(app.traces("matrix_chart")[0]["z"], float)) == np.isinf(result.cumulative)

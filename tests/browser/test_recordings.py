@@ -44,11 +44,14 @@ def test_changes_are_told_gain_detail_on_zoom_and_are_kept(visit):
         f"plot => ({minutes})(plot).length == 60", arg=app.plot(CHART).element_handle()
     )
     app.press("Keep the stretches")
-    assert "Stretches of plant is on the Data page's shelf" in app.text
     assert app.plot(CHART).evaluate("plot => plot.layout.xaxis.range[0]").startswith("2026-03-07")
 
     app.upload("Upload a recording", upload("calm.csv", np.random.default_rng(0).normal(size=(500, 2))))
     expect(app.page.get_by_text("No change in level")).to_be_visible()
+    app.settle()
+    assert [len(lane["x"]) for lane in app.traces(CHART, "lane")] == [500, 500]
+    app.page.get_by_role("link", name="Data").click()
+    expect(app.page.get_by_text("Stretches of plant").filter(visible=True).first).to_be_visible()
 
 
 def test_a_dragged_stretch_is_sought_and_a_match_opens_on_alignment(visit):
@@ -56,6 +59,7 @@ def test_a_dragged_stretch_is_sought_and_a_match_opens_on_alignment(visit):
     expect(app.page.get_by_text("9 of the 12 best are closer than chance")).to_be_visible()
     drag(app, "2026-03-04 05:00", "2026-03-04 09:00")
     expect(app.page.locator(".st-key-match_1")).to_contain_text("2026-03-04 0")
+    assert app.traces(CHART, "query")[0]["x"][0].startswith("2026-03-04")
     app.reload()
     expect(app.page.locator(".st-key-match_1")).to_contain_text("2026-03-04 0")
     # The valve is throttled once more.

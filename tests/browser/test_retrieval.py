@@ -22,7 +22,8 @@ def reproduced(app):
 
 def names_found(app):
     return [
-        text.split("\n")[-1] for text in app.page.locator(".st-key-nearest .stButton button:visible").all_inner_texts()
+        text.split("\n")[-1]
+        for text in app.page.locator(".st-key-nearest .stButton button:visible").all_inner_texts()
     ]
 
 

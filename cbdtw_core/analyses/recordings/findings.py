@@ -54,7 +54,8 @@ def findings(
             continue
         seen.add(topic)
         if one != other:
-            found += _correlation((names[one], names[other]), *(side[:, [one, other]] for side in sides), lag)
+            before, after = (side[:, [one, other]] for side in sides)
+            found += _correlation((names[one], names[other]), before, after, lag)
         elif lag:
             found += _movement(series, names[one], *(side[:, one] for side in sides))
         else:

@@ -126,12 +126,13 @@ def _ranked(
         return []
     pieces = [Series(real[each.part][each.start : each.stop]) for each in proposed]
     measured = _measured(Series(query), pieces, settings, within(progress, 0.7, 1)).tolist()
-    stretches = [
-        _Stretch(prepared.series, *bounds, sqrt(distance * cost), is_close)
-        for (part, start, stop, cost, is_close), distance in zip(proposed, measured, strict=True)
-        for prepared, first, _ in [parts[part]]
-        for bounds in [prepared.given([first + start, first + stop]).tolist()]
-    ]
+    stretches = []
+    for each, distance in zip(proposed, measured, strict=True):
+        prepared, first, _ = parts[each.part]
+        start, stop = prepared.given([first + each.start, first + each.stop]).tolist()
+        stretches.append(
+            _Stretch(prepared.series, start, stop, sqrt(distance * each.cost), each.closer_than_chance)
+        )
     return sorted(stretches, key=lambda stretch: stretch.distance)
 
 

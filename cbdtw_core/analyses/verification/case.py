@@ -1,6 +1,6 @@
 """One questioned signature, judged against a few genuine ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -50,7 +50,9 @@ def verify(
     >>> [case.verdict for case in verify([data[5], data[10]], data[:5])]
     ['genuine', 'forged']
     """
-    known = as_dataset([references] if isinstance(references, Series) else references)
+    is_one = isinstance(references, Series) or (isinstance(references, np.ndarray) and references.ndim == 2)
+    known = as_dataset([references] if is_one else references)
+    questioned = list(questioned) if isinstance(questioned, Iterator) else questioned
     verifier = Verifier(known, as_settings(settings, **fields))
     width = len(known[0].channels)
     if not _is_several(questioned):
@@ -76,7 +78,7 @@ class Case(Tabular):
         score: lower is more like the references. For signatures, 1 is as likely genuine as forged.
         likelihood_ratio: how many times as likely the score is for a genuine signature as for a skilled forgery.
             It is 1 for a copy, and where the signatures cannot be compared.
-        verdict: "genuine" from a ratio of 10, "forged" up to 1/10, and else "inconclusive".
+        verdict: "genuine" from a ratio of 6, "forged" up to 1/6, and else "inconclusive".
         summary: why, in a sentence.
         error_rates: those to expect with these channels and this many references, or None without a calibration.
         copy_of: the reference that it is a copy of, or None.
@@ -100,7 +102,7 @@ class Case(Tabular):
         self.likelihood_ratio = 1.0 if reason else scored.ratio
         self.verdict: Verdict = verdicts(self.likelihood_ratio).item()
         self.summary = reason or self._weight()
-        own = (f"{each.name}: {note}" for each in (series, *self.references) for note in each.notes)
+        own = _notes_of((series, *self.references))
         self.notes = (*([reason] if reason else []), *verifier.notes, *self._remarks(), *own)
 
     def __repr__(self) -> str:
@@ -188,6 +190,15 @@ class Case(Tabular):
                 "Fewer than three references show little of how the writer varies. Five or more are best."
             )
         return remarks
+
+
+def _notes_of(members: Sequence[Series]) -> list[str]:
+    """Each note once, after the names of those that have it."""
+    names: dict[str, list[str]] = {}
+    for series in members:
+        for note in series.notes:
+            names.setdefault(note, []).append(series.name)
+    return [f"{', '.join(own)}: {note}" for note, own in names.items()]
 
 
 def _times(ratio: float, bound: str, prefix: str = "") -> str:

@@ -24,6 +24,9 @@ _SHORTEST_WRITING = 0.15
 _AIR_STROKE, _LEAST_AIR = 0.025, 0.05
 # A step into a stroke is a jump if it is this many times as long as those about it, or as late as usual.
 _FAR, _LATE = 2, 1.6
+# Without a pen state, a step is a lift if it is this many times as long as those beside it, and not short.
+_LEAP = 2.5
+_NAMELESS = ("channel 1", "channel 2")
 _OVERSAMPLING = 3
 _FULL_TURNS = (2 * np.pi, 360, 3600, 36000)
 
@@ -167,11 +170,20 @@ class Pen:
 
 
 def as_signature(series: Series) -> Series:
-    """The series, as pen data if it holds x, y and nothing that a pen does not record."""
-    if series.strokes is None and set(pens.POSITION) <= set(series.channels) <= set(pens.CHANNELS):
-        note = "It has no pen state, and was taken for a signature that is lifted only at gaps in its times."
-        return replace(series, strokes=series.starts, breaks=series.breaks[:0], notes=(*series.notes, note))
-    return series
+    """The series, as pen data if it holds x, y and nothing that a pen does not record, or two nameless channels."""
+    names = tuple(name.lower() for name in series.channels)
+    names = pens.POSITION if names == _NAMELESS else names
+    if series.is_pen or not set(pens.POSITION) <= set(names) <= set(pens.CHANNELS):
+        return series
+    x, y = (series.values[:, names.index(name)] for name in pens.POSITION)
+    steps = np.hypot(np.diff(x), np.diff(y))
+    beside = np.pad(steps, 1, mode="reflect")
+    leaps = np.flatnonzero(steps > _LEAP * np.maximum(beside[:-2], beside[2:]).clip(steps.mean() / 2)) + 1
+    note = "There is no pen state, so x and y were taken for a signature that is lifted where they or the times leap."
+    strokes = np.union1d(series.starts, leaps)
+    return replace(
+        series, channels=names, strokes=strokes, breaks=series.breaks[:0], notes=(*series.notes, note)
+    )
 
 
 def _seconds(time: Floats | None) -> Floats | None:

@@ -93,11 +93,8 @@ def find_layout(rows: list[list[str]], name: str, header: bool | None, spaced: b
             f"Lines above the data that do not name columns were left out: {len(skipped)}, from {first!r}."
         )
 
-    if (
-        header is None
-        and 2 * count_kinds(headings, typed)[0] >= len(typed) > 0
-        and not _counts(headings, typed)
-    ):
+    are_numbers = 2 * count_kinds(headings, typed)[0] >= len(typed) > 0
+    if header is None and are_numbers and not _counts(headings, typed):
         raise _unclear_first_row(headings, name)
     if header is not False and not headings and (header or _is_header(rows[start:], body, typed, name)):
         headings, start = rows[start], start + 1
@@ -191,7 +188,9 @@ def _is_header(rows: list[list[str]], body: list[list[str]], typed: list[int], n
         has_fractions = any(re.search(r"\d[.,]\d", cell) for row in rows[1:] for cell in row)
         if has_fractions and first == ["0", "1"]:
             raise _unclear_first_row(first, name)
-        if has_fractions or has_words or not first[0] or len(first) > FEW:
+        # Whole numbers may count along every row, as those of a made-up table do.
+        stands_out = len(first) > FEW and (below := _numbers(body[0], typed)) != sorted(below)
+        if has_fractions or has_words or not first[0] or stands_out:
             return True
     if has_words or _may_name_columns(first, body, typed):
         raise _unclear_first_row(first, name)

@@ -21,7 +21,7 @@ Window = tuple[int, int]
 
 TOP = 0.34
 """The height of the strip above the lanes, which holds marks. Each lane is 1 high, and they hang from 0."""
-INK = "#6B7690"
+INK = "#77829C"
 _POINTS = 1400
 _FILL = 0.72
 
@@ -110,7 +110,7 @@ def written(values: Any) -> list[Any]:
     """An array as JSON can hold it: dates as text, and None for a gap."""
     array = np.asarray(values)
     if array.dtype.kind in "Mf":
-        return np.where(
-            np.isnan(array), None, array.astype(str if array.dtype.kind == "M" else object)
-        ).tolist()
+        cells = (array.astype(str) if array.dtype.kind == "M" else array).astype(object)
+        cells[np.isnan(array)] = None
+        return cells.tolist()
     return array.tolist()

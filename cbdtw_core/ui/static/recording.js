@@ -1,6 +1,8 @@
 // Plotly pans and zooms a recording by itself. This tells Python what is in view, draws the detail that comes
 // back, and reports any stretch that is dragged across. data.lanes holds that detail.
 export default function ({ data, setStateValue, setTriggerValue }) {
+  // Streamlit calls this again whenever the data changes, and cleans up only at the very end.
+  window.leaveRecording?.();
   let plot, pause;
   const listeners = {
     plotly_relayout(change) {
@@ -24,7 +26,7 @@ export default function ({ data, setStateValue, setTriggerValue }) {
   // The chart appears after this component, and is replaced whenever its figure changes.
   function attach() {
     const shown = document.querySelector(".st-key-recording_chart .js-plotly-plot");
-    if (shown === plot || !shown?.on || !shown.data || !window.Plotly) return;
+    if (shown === plot || !shown?.on || shown.layout?.meta !== data.recording || !window.Plotly) return;
     release();
     plot = shown;
     for (const name in listeners) plot.on(name, listeners[name]);
@@ -34,8 +36,9 @@ export default function ({ data, setStateValue, setTriggerValue }) {
   }
   attach();
   const watch = setInterval(attach, 100);
-  return () => {
+  window.leaveRecording = () => {
     clearInterval(watch);
     release();
   };
+  return window.leaveRecording;
 }

@@ -43,7 +43,7 @@ class Question(NamedTuple):
     stretch: Window | None
     examples: tuple[Series, ...]
     channels: tuple[str, ...] | None
-    count: int
+    most: int
 
 
 def count() -> int:
@@ -85,7 +85,7 @@ def _examples(workspace: Workspace) -> tuple[Series, ...]:
     """A pick cannot start empty, so the bundled recording stands for none."""
     with st.container():
         chosen = sources.several(workspace, EXAMPLES)
-    return tuple(each for each in chosen if each is not workspace.series(RECORDING))
+    return tuple(each for each in chosen if workspace.is_own(each) or each.name != RECORDING.sample)
 
 
 def found(workspace: Workspace, asked: Question) -> Matches | None:
@@ -125,9 +125,13 @@ def answer(workspace: Workspace, asked: Question, matches: Matches | None) -> No
 def thumbnails(matches: Matches) -> None:
     with st.container(key="thumbnails"):
         for rank, match in enumerate(matches, 1):
-            if st.button(_label(rank, match, len(matches.recordings) > 1), f"match_{rank}", width="stretch"):
-                navigation.open_pair(match.query, match.compared, match.settings)
+            label = _label(rank, match, len(matches.recordings) > 1)
+            st.button(label, f"match_{rank}", on_click=_open, args=(match,), width="stretch")
     st.caption("Each match is drawn over the query, which is blue. Click one to see the two aligned.")
+
+
+def _open(match: Match) -> None:
+    navigation.open_pair(match.query, match.compared, match.settings)
 
 
 def _label(rank: int, match: Match, named: bool) -> str:
@@ -147,7 +151,7 @@ def take_it_away(workspace: Workspace, asked: Question, matches: Matches) -> Non
     inputs = {"data": asked.within} if isinstance(asked.within, Dataset) else {}
     query = "recording[{}:{}]".format(*asked.stretch) if asked.stretch else "examples"
     chosen = f", channels={asked.channels!r}" if asked.channels else ""
-    line = f"result = cb.find({query}, {'data' if inputs else 'recording'}, k={asked.count}{chosen})"
+    line = f"result = cb.find({query}, {'data' if inputs else 'recording'}, k={asked.most}{chosen})"
     examples = {} if asked.stretch else {"examples": asked.examples}
     code = take_away.script(workspace, line, **inputs, recording=asked.recording, **examples)
     show.download("Report", lambda: export.matches_report(matches, code), "matches.html", type="primary")

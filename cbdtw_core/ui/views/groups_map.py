@@ -158,5 +158,6 @@ def _pair(groups: Groups, usual: Typical, found: Departure | None) -> None:
     """The most typical example, with the series on show or else with the least typical."""
     a, b = usual.examples[usual.central[0]], found.series if found else usual.examples[usual.central[-1]]
     help = f"Open {show.literal(a.name)}, the most typical, and {show.literal(b.name)} on the Alignment page."
-    if a is not b and st.button("Open on Alignment", "open_pair", help, icon=":material/conversion_path:"):
-        navigation.open_pair(a, b, groups.settings)
+    if a is not b:
+        pair, icon = (a, b, groups.settings), ":material/conversion_path:"
+        st.button("Open on Alignment", "open_pair", help, navigation.open_pair, pair, icon=icon)

@@ -37,7 +37,7 @@ def chart(
     buttons = [["select2d"] * bool(on_drag) + ["zoom2d", "pan2d", "zoomOut2d", "autoScale2d", "toImage"]]
     config = {"displaylogo": False, "displayModeBar": True, "modeBarButtons": buttons, "scrollZoom": True}
     st.plotly_chart(
-        draw(window),
+        draw(window).update_layout(meta=str(id(lanes.series))),
         key="recording_chart",
         config=config | {"doubleClick": "autosize", "showTips": False},
     )
@@ -65,7 +65,7 @@ def _follow(lanes: Lanes, drawn: Window | None, on_drag: Callable[[Window], None
     )
     told = component(
         key="recording_follower",
-        data={"lanes": detail},
+        data={"recording": str(id(lanes.series)), "lanes": detail},
         on_window_change=moved,
         on_stretch_change=lambda: None,
     )
@@ -87,9 +87,7 @@ def keep(workspace: Workspace, label: str, stretches: Callable[[], Dataset]) -> 
         with show.noticed(workspace):
             data = stretches()
             workspace.use(COLLECTION, workspace.keep(data.series, data.name))
-            workspace.tell(
-                f"{data.name} is on the Data page's shelf, and is now the collection on Groups and Retrieval."
-            )
+            st.toast(f"{show.literal(data.name)} is on the shelf, and is now the collection on Groups.")
 
     help = "Put them on the shelf as a collection, to group, compare or save."
     st.button(label, help=help, on_click=kept, icon=":material/inventory_2:")

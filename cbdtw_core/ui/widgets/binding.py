@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from cbdtw_core.ui import session
-from cbdtw_core.ui.state.workspace import Until
+from cbdtw_core.ui.state.selection import Until
 
 
 @dataclass

@@ -15,7 +15,8 @@ from cbdtw_core.pipeline.segment import SEGMENTERS
 from cbdtw_core.pipeline.segment.suggest import MOST_SEGMENTS
 from cbdtw_core.pipeline.stages import most_components
 from cbdtw_core.ui.state.picks import A
-from cbdtw_core.ui.state.workspace import Until, Workspace
+from cbdtw_core.ui.state.selection import Until
+from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.widgets.binding import bound, view
 
 __all__ = ["bound", "count", "more", "setting", "switch", "view"]

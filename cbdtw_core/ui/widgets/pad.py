@@ -79,9 +79,13 @@ def _holds_signatures(source: Source) -> bool:
 
 
 def _gathered(workspace: Workspace, source: Source) -> None:
+    def to_map() -> None:
+        workspace.use(COLLECTION, Ref(source.id))
+        navigation.go("groups", view="Map")
+
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"{show.literal(source.name)} holds {len(source.data):,}.", width="content")
         show.download("Save the collection", lambda: archive(source.data), source.saved_as)
-        if st.button("See which one stands out", type="tertiary", icon=":material/arrow_forward:"):
-            workspace.use(COLLECTION, Ref(source.id))
-            navigation.go("groups", view="Map")
+        st.button(
+            "See which one stands out", on_click=to_map, type="tertiary", icon=":material/arrow_forward:"
+        )

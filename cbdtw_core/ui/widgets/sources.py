@@ -4,14 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Literal
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from cbdtw_core.data.dataset import Dataset
 from cbdtw_core.data.samples import SAMPLES
 from cbdtw_core.data.series import Series
-from cbdtw_core.ui import session
+from cbdtw_core.ui import internals, session
 from cbdtw_core.ui.state.picks import COLLECTION, A, B, Pick
 from cbdtw_core.ui.state.sources import File, Ref, Source, is_at_hand
 from cbdtw_core.ui.state.workspace import Workspace
@@ -114,13 +111,15 @@ def uploader(label: str, several: bool | Literal["directory"], take: Callable[[l
         given = st.session_state.get(key)
         # The browser may repeat an upload that has been taken and released.
         files = [
-            each for each in (given if isinstance(given, list) else [given]) if isinstance(each, UploadedFile)
+            each
+            for each in (given if isinstance(given, list) else [given])
+            if isinstance(each, internals.UploadedFile)
         ]
         if files:
             with show.noticed(workspace):
                 take([File(file.name, file.getvalue()) for file in files])
             turns[label] += 1
-            _release(files)
+            internals.release(files)
 
     st.file_uploader(label, accept_multiple_files=several, key=key, on_change=uploaded)
 
@@ -134,13 +133,6 @@ def _row(pick: Pick) -> st.delta_generator.DeltaGenerator:
 def _upload(workspace: Workspace, pick: Pick) -> None:
     with st.container(width=40, key=f"upload_{pick.name}"):
         uploader(f"Upload {pick.noun}", pick.kind != "series", lambda files: workspace.bring(files, pick))
-
-
-def _release(files: list[UploadedFile]) -> None:
-    """Streamlit would hold every file that a visitor ever uploaded, until they leave."""
-    if (context := get_script_run_ctx()) and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        for file in files:
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
 def _offered(workspace: Workspace, pick: Pick) -> dict[str, Ref]:

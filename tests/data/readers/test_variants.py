@@ -130,6 +130,11 @@ def test_rows_of_series_under_numbered_headings(upload, others, first):
     assert len(set(data.labels)) == 2
 
 
+def test_a_table_that_counts_throughout_has_no_header(upload):
+    text = pd.DataFrame(np.arange(90).reshape(9, 10)).to_csv(index=False, header=False)
+    assert len(read_series(upload(text), layout="samples,channels")) == 9
+
+
 def test_a_short_recording_with_a_state_is_no_collection(upload):
     table = pd.DataFrame(RNG.normal(size=(12, 14))).add_prefix("ch").assign(state=["on", "off"] * 6)
     assert read_series(upload(table.to_csv(index=False))).values.shape == (12, 14)

@@ -84,5 +84,5 @@ def _matrix(warped: Alignment, is_cumulative: bool) -> None:
 
 def handover(series: Sequence[Series], settings: Settings) -> None:
     tip = "Make these two your series A and B, under the lesson's settings."
-    if st.button("Open on Alignment", icon=":material/conversion_path:", type="tertiary", help=tip):
-        navigation.open_pair(series[0], series[1], settings)
+    pair, icon = (series[0], series[1], settings), ":material/conversion_path:"
+    st.button("Open on Alignment", None, tip, navigation.open_pair, pair, icon=icon, type="tertiary")

@@ -64,15 +64,16 @@ def _row(
         if None in (query.label, series.label):
             colour, icon = GREY, "remove"
         place.image(thumbnail(prepare(series), colour))
-        if place.button(
+        place.button(
             show.literal(sources.title(series)),
             f"neighbour {measure} {rank}",
             "Open this pair on the Alignment page.",
+            navigation.open_pair,
+            (query, series, settings),
             icon=f":material/{icon}:",
             type="tertiary",
             wrap=True,
-        ):
-            navigation.open_pair(query, series, settings)
+        )
 
 
 def classes(comparison: Comparison) -> None:
@@ -106,6 +107,10 @@ def _failures(result: Retrieval, settings: Settings) -> None:
             help="One of those in the table.",
             **controls.view("failure", 0, range(len(failures)), until="settings"),
         )
-        if st.button("Open the pair", help="See on the Alignment page why it was misled."):
-            query, found = failures[chosen]
-            navigation.open_pair(query, found, settings)
+        st.button(
+            "Open on Alignment",
+            help="See why it was misled.",
+            on_click=navigation.open_pair,
+            args=(*failures[chosen], settings),
+            icon=":material/conversion_path:",
+        )

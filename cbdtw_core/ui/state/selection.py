@@ -1,0 +1,241 @@
+"""What a visitor has chosen, as the open page sees it: its picks, its settings and its views."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Literal, TypeVar
+
+from cbdtw_core.base.settings import Settings
+from cbdtw_core.data.dataset import Dataset
+from cbdtw_core.data.series import Series
+from cbdtw_core.export.code import Origin
+from cbdtw_core.pipeline.measures import MEASURES, for_quantity, in_effect
+from cbdtw_core.ui.state.picking import Picking
+from cbdtw_core.ui.state.picks import COLLECTION, PAIR, A, B, Choices, Pick, Texts, as_texts, from_texts
+from cbdtw_core.ui.state.shelf import Shelf
+from cbdtw_core.ui.state.sources import LOADED, Ref, Source, is_at_hand
+
+T = TypeVar("T")
+Until = Literal["picks", "settings"] | None
+
+
+class Selection:
+    """The part of a workspace that chooses among the samples and what is on the shelf.
+
+    Attributes:
+        page, picks: the page that is open, and what it works on.
+    """
+
+    def __init__(self) -> None:
+        self.shelf, self.choices = Shelf(), Choices()
+        self.page, self.picks = "", tuple[Pick, ...](PAIR)
+        self._pages: dict[str, tuple[Pick, ...]] = {}
+        self._asked: dict[tuple[str, str], tuple[Texts, Until]] = {}
+
+    def enter(self, page: str, picks: Sequence[Pick] = PAIR) -> None:
+        self.page, self.picks = page, tuple(picks)
+        self._pages[page] = self.picks
+
+    # What is picked
+
+    @property
+    def picking(self) -> Picking:
+        return Picking(self.shelf, self.choices)
+
+    def series(self, pick: Pick) -> Series:
+        return self.several(pick)[0]
+
+    def several(self, pick: Pick) -> tuple[Series, ...]:
+        picking = self.picking
+        return tuple(map(picking.series, picking.refs(pick)))
+
+    def source(self, pick: Pick) -> Source:
+        """Where a pick's collection, or its first series, comes from."""
+        return self.picking.source(self.picking.refs(pick)[0].source)
+
+    def dataset(self, pick: Pick) -> Dataset:
+        return self.source(pick).data
+
+    @property
+    def collection(self) -> Dataset:
+        return self.dataset(COLLECTION)
+
+    @property
+    def pair(self) -> tuple[Series, Series]:
+        return self.series(A), self.series(B)
+
+    @property
+    def is_pen(self) -> bool:
+        return all(series.is_pen for series in self.pair)
+
+    @property
+    def shows_own(self) -> bool:
+        """Whether this page works on anything of the visitor's."""
+        return any(ref.is_own for pick in self.picks for ref in self.picking.refs(pick))
+
+    @property
+    def missing(self) -> list[str]:
+        """The samples that were chosen for this page, and are yet to be loaded or downloaded."""
+        refs = (ref for pick in self.picks for ref in self.choices.picks.get(pick.name, ()))
+        return list(
+            dict.fromkeys(ref.source for ref in refs if not ref.is_own and not is_at_hand(ref.source))
+        )
+
+    def source_of(self, thing: Series | Dataset) -> Source | None:
+        """The sample or the thing on the shelf that a series or a collection is, or belongs to."""
+        usable = (each for each in (*self.shelf, *LOADED.copy().values()) if each.is_usable)
+        return next((each for each in usable if thing is each.data or thing in each.refs), None)
+
+    def is_own(self, thing: Series | Dataset) -> bool:
+        source = self.source_of(thing)
+        return source is None or source.is_own
+
+    def origin(self, thing: Series | Dataset) -> Origin:
+        """How code would load a series or a collection that a pick gave."""
+        source = self.source_of(thing) or self.shelf.keep(thing)
+        return source.origin(thing if isinstance(thing, Series) and thing in source.refs else None)
+
+    def use(self, pick: Pick, *things: Series | Dataset | Ref) -> None:
+        """Fill a pick. What comes from no sample and is not on the shelf is put there."""
+        refs = tuple(dict.fromkeys(map(self._ref, things)))
+        if self.choices.picks.get(pick.name) != refs:
+            self.choices = self.picking.with_pick(pick, refs)
+            self._forget("picks", pick)
+
+    def add(self, pick: Pick, *things: Series | Dataset | Ref) -> None:
+        """As `use`, but a pick of several keeps those that are the visitor's own."""
+        before = self.picking.chosen(pick) if pick.kind == "several" else None
+        self.use(pick, *(ref for ref in before or () if ref.is_own), *things)
+
+    def open_pair(self, a: Series, b: Series, settings: Settings | None = None) -> None:
+        """Make two series A and B. The settings hold for them alone, until the collection changes."""
+        self.use(A, a)
+        self.use(B, b)
+        self.choices = replace(self.choices, pair_changes={})
+        if settings is not None:
+            usual = vars(self.picking.settings(PAIR))
+            changes = {name: value for name, value in vars(settings).items() if value != usual[name]}
+            self.choices = replace(self.choices, pair_changes=changes)
+
+    def restore(self, choices: Choices) -> None:
+        """Return this page to some choices: its picks, its views and the settings."""
+        self.choices = self.picking.restored(choices, self.page, self.picks)
+
+    def do_without(self, sample: str) -> None:
+        """Give up on a sample that would have to be downloaded."""
+        picks = self.choices.picks.items()
+        left = {name: refs for name, refs in picks if all(ref.source != sample for ref in refs)}
+        self.choices = replace(self.choices, picks=left)
+
+    def still_as_now(self) -> Callable[[], bool]:
+        """A test of whether this page's data and settings are the same as when it was made."""
+        picks = self.picks
+
+        def basis() -> object:
+            return [self.picking.refs(pick) for pick in picks], self.picking.settings(picks)
+
+        now = basis()
+        return lambda: basis() == now
+
+    def _ref(self, thing: Series | Dataset | Ref) -> Ref:
+        if isinstance(thing, Ref):
+            return thing
+        source = self.source_of(thing) or self.shelf.keep(thing)
+        return source.refs.get(thing, Ref(source.id)) if isinstance(thing, Series) else Ref(source.id)
+
+    # Settings
+
+    @property
+    def settings(self) -> Settings:
+        """As this page's controls show them."""
+        return self.picking.settings(self.picks)
+
+    def settings_for(self, **changes: Any) -> Settings:
+        """The settings to compute with: with these changes, and without those that the measure has no use for."""
+        return _usable(self.settings.but(**changes))
+
+    def change(self, **changes: Any) -> None:
+        checked = vars(self.settings.but(**changes))
+        self.choices = self.choices.with_settings({name: checked[name] for name in changes}, A in self.picks)
+        self._forget("settings")
+
+    # Views
+
+    def view(self, name: str, default: T, among: Iterable[Any] | None = None, until: Until = None) -> T:
+        """One of this page's own choices, which the address records and Back restores.
+
+        Args:
+            default: text, a number, a truth value or None; or a tuple, for any number of `among`.
+            among: its possible values. One that is not among them gives the default.
+            until: "picks" forgets it when the page's data changes, "settings" also when a setting does.
+                Whatever names or points into the data needs one of them.
+        """
+        self._asked[self.page, name] = as_texts(default), until
+        texts = self.choices.views.get(self.page, {}).get(name)
+        value = default if texts is None else from_texts(texts, default, among)
+        if among is not None and texts not in (None, as_texts(value)):
+            self.look(**{name: value})
+        return value
+
+    def look(self, page: str | None = None, /, **views: Any) -> None:
+        """Set some of a page's own choices; by default this page's."""
+        self.choices = self.choices.with_views(page or self.page, views)
+
+    @property
+    def views(self) -> dict[str, Texts | None]:
+        """Each choice that this page has asked for: what it is, or None if that is its default."""
+        chosen = self.choices.views.get(self.page, {})
+        return {
+            name: None if chosen.get(name) == default else chosen.get(name)
+            for (page, name), (default, _) in self._asked.copy().items()
+            if page == self.page
+        }
+
+    def _forget_source(self, id: str) -> None:
+        for pick in {pick for picks in self._pages.values() for pick in picks}:
+            if any(ref.source == id for ref in self.choices.picks.get(pick.name, ())):
+                self._forget("picks", pick)
+
+    def _forget(self, changed: Until, pick: Pick | None = None) -> None:
+        def lasts(page: str, name: str) -> bool:
+            until = self._asked.get((page, name), ((), None))[1]
+            picks = self._pages.get(page, ())
+            is_touched = pick is None or pick in picks or pick in (each.follows for each in picks)
+            return not is_touched or until not in (changed, "settings")
+
+        views = {
+            page: {name: texts for name, texts in chosen.items() if lasts(page, name)}
+            for page, chosen in self.choices.views.items()
+        }
+        self.choices = replace(self.choices, views=views)
+
+    # The pair
+
+    @property
+    def pair_collection(self) -> Dataset | None:
+        """The collection that A and B both belong to, if there is one."""
+        source = self.source(A)
+        return source.data if source.is_collection and source is self.source(B) else None
+
+    @property
+    def stored(self) -> tuple[Series, ...]:
+        """What the pair is fitted on: its collection, or else itself."""
+        return self.pair if (collection := self.pair_collection) is None else collection.series
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to know of the pair: that it is a sample, or one series twice."""
+        sources = dict.fromkeys(self.source(side) for side in (A, B))
+        notes = [f"Sample data: {source.name}." for source in sources if not source.is_own]
+        if self.series(A) is self.series(B):
+            notes.append("A and B are the same series. Choose or upload another.")
+        return tuple(notes)
+
+    def pair_settings(self, **changes: Any) -> Settings:
+        settings = self.picking.settings(PAIR).but(**changes)
+        return _usable(settings if self.pair_collection else settings.but(learn=False))
+
+
+def _usable(settings: Settings) -> Settings:
+    """Without what the workspace only remembers for another measure."""
+    is_samplewise = MEASURES[for_quantity(settings).measure].items == "samples"
+    return in_effect(settings.but(open_ends=settings.open_ends and is_samplewise))
