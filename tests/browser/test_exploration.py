@@ -115,7 +115,7 @@ def test_a_log_is_cut_in_its_own_time_and_slow_cutting_can_be_cancelled(follow):
     ]
     app = follow("segments", "cost=q&view=Take+it+away")
     app.upload("Upload A", upload("wide.csv", naive.walk(0, 3000, 200).round(2)), wait=False)
-    app.page.get_by_role("button", name="Cancel").first.click()
+    app.page.get_by_role("button", name="Cancel", exact=True).first.click()
     expect(app.page.get_by_text(": cancelled")).to_be_visible()
 
 

@@ -154,7 +154,9 @@ def test_long_work_shows_progress_and_stops_on_cancel_on_leaving_and_on_ctrl_c(v
     def begin():
         app = visit("retrieval?measures=DTW")
         app.upload("Upload a collection", [array(k, naive.walk(k, 60_000, 4)) for k in range(4)], wait=False)
-        expect(cancel := app.page.get_by_role("button", name="Cancel").filter(visible=True)).to_be_visible()
+        expect(
+            cancel := app.page.get_by_role("button", name="Cancel", exact=True).filter(visible=True)
+        ).to_be_visible()
         expect(app.page.get_by_role("progressbar")).to_be_visible()
         return app, cancel
 

@@ -8,10 +8,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import cbdtw_core as cb
 from cbdtw_core.pipeline.describe.similarities import SIMILARITIES
+from cbdtw_core.pipeline.measures import in_effect
 from tests import naive
 
 EVERY = [
-    cb.Settings(measure=name, similarity=similarity, segments=6)
+    in_effect(cb.Settings(measure=name, similarity=similarity, segments=6))
     for name, measure in cb.MEASURES.items()
     for similarity in (SIMILARITIES if measure.by_planes else ["pca"])
 ] + [cb.Settings(cost="q", segments=6), cb.Settings(cost="gaussian", segmenter="bottom-up", segments=6)]
@@ -29,7 +30,7 @@ def awkward(seed):
 def test_path_cost_distance_and_matrix_agree(settings, seed):
     data = awkward(seed)
     index = cb.Index(data, settings)
-    matrix, is_mean = index.pairwise(), cb.MEASURES[settings.measure].pairing == "mean"
+    matrix, is_mean = index.pairwise(), cb.MEASURES[index.settings.measure].pairing == "mean"
     assert_array_equal(matrix, matrix.T)
     assert_array_equal(matrix.diagonal(), 0)
     assert_allclose(index.distances(data), matrix, atol=1e-9)

@@ -5,11 +5,10 @@ from concurrent.futures import Executor
 from functools import cached_property
 from itertools import product
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from cbdtw_core.analyses.verification import Verifier
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
@@ -23,6 +22,9 @@ from cbdtw_core.pipeline.measures import for_job
 from cbdtw_core.pipeline.segment import Segmentation
 from cbdtw_core.pipeline.warp.batch import Stack
 from cbdtw_core.pipeline.warp.pruning import Pruned
+
+if TYPE_CHECKING:
+    from cbdtw_core.analyses.verification import Verifier
 
 
 class Neighbour(NamedTuple):
@@ -124,7 +126,10 @@ class Index:
         return self._verifier(self._series(series, "the query"))
 
     @cached_property
-    def _verifier(self) -> Verifier:
+    def _verifier(self) -> "Verifier":
+        # It brings in the groups and SciPy, which would slow the start of every command.
+        from cbdtw_core.analyses.verification import Verifier
+
         return Verifier(self.data, self.settings)
 
     def segment(self, series: SeriesLike) -> Segmentation:

@@ -78,7 +78,7 @@ class Case(Tabular):
         score: lower is more like the references. For signatures, 1 is as likely genuine as forged.
         likelihood_ratio: how many times as likely the score is for a genuine signature as for a skilled forgery.
             It is 1 for a copy, and where the signatures cannot be compared.
-        verdict: "genuine" from a ratio of 6, "forged" up to 1/6, and else "inconclusive".
+        verdict: "genuine" from a ratio of 10, "forged" up to 1/10, and else "inconclusive".
         summary: why, in a sentence.
         error_rates: those to expect with these channels and this many references, or None without a calibration.
         copy_of: the reference that it is a copy of, or None.

@@ -36,11 +36,8 @@ A copy at half the rate has about 0.012, and the closest of 1,360 genuine pairs 
 """
 STRAY = 3
 """A reference that is no signature is set aside if it is this many times as far from the rest as they are apart."""
-DECISIVE = 6
-"""The likelihood ratio that a verdict needs, either way.
-
-At even odds it is the best rule if a wrong verdict costs as much as seven that are withheld.
-"""
+DECISIVE = 10
+"""The likelihood ratio that a verdict needs, either way."""
 STRONGEST = 1000
 """No likelihood ratio goes beyond this or its inverse: a few thousand signatures cannot vouch for more."""
 SLOWEST_RATE, FEWEST_SAMPLES = 35, 80

@@ -38,7 +38,10 @@ def read(file: File, options: ReadOptions) -> list[Series]:
 def table(file: File, options: ReadOptions) -> Table:
     """The columns of the chosen sheet, or else of the tallest."""
     book = _open(file)
-    sheet = max(_chosen(book, file, options), key=lambda sheet: book.get_sheet_by_name(sheet).height)
+    sheet = max(
+        _chosen(book, file, options),
+        key=lambda sheet: book.get_sheet_by_name(sheet, load_merged_cells=False).height,
+    )
     return _table(book, file, sheet, file.name, options)
 
 

@@ -104,7 +104,7 @@ def test_other_series_get_a_score_and_no_verdict():
     ("questioned", "references", "message"),
     [
         (GENUINE, SIGNATURES[:101], "1 to 100 references"),
-        (cb.Series(naive.walk(0, 30, 2), name="pump"), REFERENCES, "pump is no signature"),
+        (cb.Series(naive.walk(0, 30, 3), name="pump"), REFERENCES, "pump is no signature"),
         (replace(GENUINE, values=0 * GENUINE.values), REFERENCES, "never moves in U1S6"),
     ],
 )

@@ -56,7 +56,7 @@ def test_the_score_is_the_naive_one_with_every_term_at_work():
 
 
 def test_any_other_series_and_measure_get_the_same_rule():
-    a, *references = (cb.Series(naive.walk(seed, 12, 2)) for seed in range(4))
+    a, *references = (cb.Series(naive.walk(seed, 12, 3)) for seed in range(4))
     expected = naive_verification.score(
         a,
         references,
