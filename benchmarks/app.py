@@ -54,13 +54,12 @@ def redraw(app: App) -> float:
 
 
 def rows() -> Rows:
-    def row(work: str, ours: float, bare: float, target: str = "2×") -> dict[str, Any]:
+    def row(work: str, ours: float, bare: float) -> dict[str, Any]:
         return {
             "Work": work,
             "Ours": duration(ours),
             "Bare page": duration(bare),
             "Ratio": f"{ours / bare:.2f}×",
-            "At most": target,
         }
 
     with chromium() as browser, TemporaryDirectory() as folder:
@@ -81,7 +80,7 @@ def rows() -> Rows:
         ours, theirs = (
             median(start(browser, command, **fresh) for _ in range(5)) for command in (OURS, bare)
         )
-        yield row("First start to the first chart, compiling", first, theirs, "20 s")
+        yield row("First start to the first chart", first, theirs)
         yield row("Later starts to the first chart", ours, theirs)
         with serve(bare, cwd=folder) as address:
             theirs = redraw(App(browser, address, ready=CHARTS))
@@ -93,4 +92,4 @@ def rows() -> Rows:
                     app.upload("Upload a collection", path(FILES[collection]))
                 for title in ("Segments", "Alignment"):
                     app.go(title)
-                    yield row(f"Arrow key to charts: {title}, {collection}", redraw(app), theirs, "1.5×")
+                    yield row(f"Arrow key to charts: {title}, {collection}", redraw(app), theirs)

@@ -14,8 +14,6 @@ from ruptures.metrics import precision_recall
 import cbdtw_core as cb
 from benchmarks.common import Rows, path
 from cbdtw_core.data.samples import process_changes
-from cbdtw_core.pipeline.pieces import Pieces
-from cbdtw_core.pipeline.segment.suggest import suggest_segments
 
 filterwarnings("ignore", module="ruptures")
 
@@ -35,9 +33,8 @@ def mocap() -> list[Case]:
     ]
 
 
-def ours(cost: str, suggest: bool, series: cb.Series, count: int) -> list[int]:
-    cutter = Pieces([series], cb.Settings(cost=cost)).cutter(series)
-    return np.ceil(cutter(suggest_segments([cutter]) if suggest else count).edges[1:-1]).tolist()
+def ours(cost: str, series: cb.Series, count: int) -> list[int]:
+    return np.ceil(cb.segment(series, cost=cost, segments=count).edges[1:-1]).tolist()
 
 
 def theirs(model: str, series: cb.Series, count: int) -> list[int]:
@@ -62,10 +59,7 @@ def rows() -> Rows:
             (each, [*changes[each.name], len(each)]) for each in cb.load_sample("process")[::4]
         ],
     }
-    methods = {
-        f"`{cost}`, {'suggested' if suggest else 'true'} count": partial(ours, cost, suggest)
-        for cost in ("t2", "q", "gaussian")
-        for suggest in (False, True)
-    } | {f"ruptures `{model}`, true count": partial(theirs, model) for model in ("l2", "rbf", "normal")}
+    methods = {f"`{cost}`": partial(ours, cost) for cost in ("t2", "q", "gaussian")}
+    methods |= {f"ruptures `{model}`": partial(theirs, model) for model in ("l2", "rbf", "normal")}
     for name, method in methods.items():
         yield {"Precision / recall": name} | {title: summary(method, cases) for title, cases in sets.items()}
