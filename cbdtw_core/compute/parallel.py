@@ -86,17 +86,22 @@ def run(
 
 
 def each(function: Callable[[T], R], items: Iterable[T], stage: str, progress: Progress = quietly) -> list[R]:
-    """[function(item) for item in items] on threads, in batches that outweigh the cost of handing them over."""
-    items = list(items)
-    size = min(32, 1 + len(items) // (8 * THREADS))
-    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    """[function(item) for item in items] on threads."""
 
     def one(item: T) -> R:
         checkpoint()
         return function(item)
 
-    results = run(lambda batch: [one(item) for item in batch], batches, stage, progress)
-    return [result for batch in results for result in batch]
+    return batched(lambda batch: [one(item) for item in batch], list(items), stage, progress)
+
+
+def batched(
+    function: Callable[[Sequence[T]], list[R]], items: Sequence[T], stage: str, progress: Progress = quietly
+) -> list[R]:
+    """function(items) on threads, in batches that outweigh the cost of handing them over."""
+    size = min(64, 1 + len(items) // (8 * THREADS))
+    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    return [result for batch in run(function, batches, stage, progress) for result in batch]
 
 
 def within(progress: Progress, start: float, stop: float) -> Progress:

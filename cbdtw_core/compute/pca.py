@@ -13,7 +13,7 @@ from cbdtw_core.compute.parallel import checkpoint
 NO_VARIANCE = 1e-10
 """An axis with less than this share of the first's variance points nowhere."""
 # From this size of matrix on, LAPACK is quicker than our own solver, call and all.
-_LAPACK_FROM = 56
+LAPACK_FROM = 56
 
 
 class Models(NamedTuple):
@@ -32,10 +32,12 @@ class Models(NamedTuple):
     totals: Floats
 
 
-def analyse(values: Floats, components: int, bounds: Ints | None = None, floor: float = 0.0) -> Models:
+def analyse(
+    values: Floats, components: int, bounds: Ints | None = None, floor: float | Floats = 0.0
+) -> Models:
     """The PCA model of each stretch values[bounds[k]:bounds[k + 1]], or of the whole.
 
-    A variance of `floor` or less is rounding noise.
+    A variance of `floor` or less is rounding noise. Each stretch may have a floor of its own.
 
     >>> analyse(np.array([[0.0, 0.0], [3.0, 4.0], [6.0, 8.0]]), 2).axes[0]
     array([[0.6, 0.8],
@@ -46,9 +48,9 @@ def analyse(values: Floats, components: int, bounds: Ints | None = None, floor: 
     count, width = len(bounds) - 1, values.shape[1]
     shapes = (count, width), (count, components, width), (count, components), (count,)
     models = Models(*(np.zeros(shape) for shape in shapes))
-    squares, work = np.empty((2, width * width)), np.empty(3 * width)
-    if min(width, len(values) // count) < _LAPACK_FROM:
-        _analyse(values, bounds, floor, False, squares, work, *models)
+    squares, work, floors = np.empty((2, width * width)), np.empty(3 * width), np.zeros(count) + floor
+    if min(width, len(values) // count) < LAPACK_FROM:
+        _analyse(values, bounds, floors, False, squares, work, *models)
         return models
     for s in range(count):
         checkpoint()
@@ -60,7 +62,7 @@ def analyse(values: Floats, components: int, bounds: Ints | None = None, floor: 
             centred.T @ centred if len(centred) >= width else centred @ centred.T
         )
         work[: len(spectrum)], squares[1, : vectors.size] = spectrum, vectors.T.ravel()
-        _analyse(values, bounds[s : s + 2], floor, True, squares, work, *(each[s:] for each in models))
+        _analyse(values, bounds[s : s + 2], floors[s:], True, squares, work, *(each[s:] for each in models))
     return models
 
 
@@ -104,7 +106,7 @@ def second_moments(values: Floats, start: int, stop: int, mean: Floats, matrix: 
 def _analyse(
     values: Floats,
     bounds: Ints,
-    floor: float,
+    floors: Floats,
     is_solved: bool,
     squares: Floats,
     work: Floats,
@@ -128,7 +130,7 @@ def _analyse(
                 best = i if work[i] > work[best] else best
             variance, vector, work[best] = work[best] / length, vectors[best * size :], -1.0
             most = max(most, variance)
-            if variance <= floor or variance < NO_VARIANCE * most:
+            if variance <= floors[s] or variance < NO_VARIANCE * most:
                 break
             totals[s] += variance
             if rank >= axes.shape[1]:

@@ -7,13 +7,13 @@ from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.base.settings import Settings
 from cbdtw_core.compute.cache import Cache
-from cbdtw_core.compute.parallel import Progress, each, quietly, within
+from cbdtw_core.compute.parallel import Progress, batched, quietly, within
 from cbdtw_core.data.series import Series
 from cbdtw_core.pipeline import stages
 from cbdtw_core.pipeline.describe.description import Piece
 from cbdtw_core.pipeline.measures import MEASURES, Measure, for_quantity, idle
 from cbdtw_core.pipeline.prepare import Preparation
-from cbdtw_core.pipeline.segment import SEGMENTERS, Cutter, Cutting, Segmentation, whole
+from cbdtw_core.pipeline.segment import SEGMENTERS, Cutter, Cutting, Segmentation, cut_each, whole
 
 BATCH = 4096
 """So many series' pieces are held at a time."""
@@ -47,7 +47,7 @@ class Pieces:
 
     def piece(self, series: Series) -> Piece:
         """The series as the measure describes it."""
-        return self.segment(series) if self.measure.items == "segments" else self._uncached(series)
+        return self.segment(series) if self.measure.items == "segments" else self._uncached([series])[0]
 
     def batches(self, members: Sequence[Series], progress: Progress = quietly) -> Iterator[list[Piece]]:
         """The pieces of many series, in batches that fit in memory. They stay out of the cache."""
@@ -61,13 +61,15 @@ class Pieces:
         )
         for start in range(0, len(members), BATCH):
             share = within(progress, start / len(members), min((start + BATCH) / len(members), 1))
-            yield each(self._uncached, members[start : start + BATCH], stage, share)
+            yield batched(self._uncached, members[start : start + BATCH], stage, share)
 
-    def _uncached(self, series: Series) -> Piece:
-        prepared = self.preparation(series)
+    def _uncached(self, members: Sequence[Series]) -> list[Piece]:
+        prepared = map(self.preparation, members)
         if self.measure.items == "segments":
-            return Cutter(prepared, self.cutting)(self.settings.segments)
-        return whole(prepared, self.cutting.components) if self.measure.items == "series" else prepared
+            return list(cut_each(list(prepared), self.cutting, self.settings.segments))
+        if self.measure.items == "series":
+            return [whole(each, self.cutting.components) for each in prepared]
+        return list(prepared)
 
     @property
     def notes(self) -> tuple[str, ...]:

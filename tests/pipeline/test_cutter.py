@@ -119,3 +119,17 @@ def test_suggests_as_many_components_as_there_are_sources(sources):
     rng = np.random.default_rng(0)
     values = rng.normal(size=(300, sources)) @ np.eye(6)[:sources] + 0.01 * rng.normal(size=(300, 6))
     assert suggest_components([cb.segment(values, cb.Settings.paper(segments=3))], 5) == sources
+
+
+@pytest.mark.parametrize("segmenter", ["optimal", "equal", "bottom-up"])
+@pytest.mark.parametrize("count", [1, 7, 20])
+def test_series_are_cut_together_as_each_is_alone(segmenter, count):
+    walks = [naive.walk(seed, length, 3) for seed, length in enumerate([300, 9, 1000, 1001, 64, 170] * 12)]
+    walks[4][20:50], walks[5] = walks[4][20], 1e-9 * walks[5] + 1e3
+    members = [cb.Series(walk) for walk in walks]
+    pieces = Pieces(members, cb.Settings.paper(segmenter=segmenter, segments=count))
+    (together,) = pieces.batches(members)
+    for found, alone in zip(together, map(pieces.segment, members), strict=True):
+        assert (found.bounds.tolist(), found.notes) == (alone.bounds.tolist(), alone.notes)
+        for name in ("values", "cost", "means", "axes", "variances", "totals"):
+            assert_allclose(getattr(found, name), getattr(alone, name), rtol=1e-9, atol=1e-30)

@@ -3,5 +3,6 @@
 from cbdtw_core.pipeline.segment.costs import COSTS
 from cbdtw_core.pipeline.segment.cutter import SEGMENTERS, Cutter, Cutting, whole
 from cbdtw_core.pipeline.segment.result import Segmentation
+from cbdtw_core.pipeline.segment.together import cut_each
 
-__all__ = ["COSTS", "SEGMENTERS", "Cutter", "Cutting", "Segmentation", "whole"]
+__all__ = ["COSTS", "SEGMENTERS", "Cutter", "Cutting", "Segmentation", "cut_each", "whole"]

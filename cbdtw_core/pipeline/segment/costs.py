@@ -12,6 +12,8 @@ from cbdtw_core.pipeline.segment.sums import LOG_VOLUME, RESIDUAL, SPREAD, Sums,
 
 TIE = 1e-10
 """Totals that differ by less than this share of the cost's scale are equal."""
+MOST_CANDIDATES = 1000
+"""So many candidate cuts can be tried against each other in some tens of milliseconds, under the cheapest cost."""
 _RIDGE = 0.01
 
 
@@ -33,8 +35,9 @@ class Cost(NamedTuple):
 
     @property
     def affordable(self) -> int:
-        """How many candidate cuts can be tried against each other in some tens of milliseconds."""
-        return 1000 if self.formula == SPREAD else min(1000, 4000 // self.values.shape[1])
+        """How many candidate cuts are tried against each other."""
+        width = 1 if self.formula == SPREAD else self.values.shape[1]
+        return min(MOST_CANDIDATES, 4 * MOST_CANDIDATES // width)
 
     def over(self, points: Ints) -> Sums:
         """Get ready to cost the segments between any two of `points`, which rise from 0 to the length."""
@@ -45,9 +48,14 @@ class Cost(NamedTuple):
         return tabulate(self.over(bounds), 1, 1)[1:].sum() + self.baseline
 
 
+def whitened(values: Floats, mean: Floats, axes: Floats, variances: Floats) -> Floats:
+    """The scores along some principal axes, in deviations."""
+    return (values - mean) @ (axes.T / np.sqrt(variances + (variances == 0)))
+
+
 def _t2(values: Floats, components: int, floor: float) -> Cost:
     (mean,), (axes,), (variances,), _ = analyse(values, components, floor=floor)
-    scores = (values - mean) @ (axes.T / np.sqrt(variances + (variances == 0)))
+    scores = whitened(values, mean, axes, variances)
     return Cost(SPREAD, scores, components, float(scores.size))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
-from cbdtw_core.compute.pca import analyse
+from cbdtw_core.compute.pca import Models, analyse
 from cbdtw_core.pipeline.prepare import Prepared, resample
 from cbdtw_core.pipeline.segment.bottom_up import BottomUp
 from cbdtw_core.pipeline.segment.costs import COSTS, Cost
@@ -80,22 +80,16 @@ class Cutter:
 
     def __call__(self, count: int) -> Segmentation:
         with self._lock:
-            values, _, search = problem = self._problem(count)
+            values, cost, search = self._problem(count)
             bounds, notes = search.cuts(count), search.notes(count)
-        if len(values) != len(self._prepared.values):
-            notes += (f"Interpolated to {len(values)} samples, to give {count} segments room.",)
-        return _describe(
-            self._prepared, values, bounds, self._cutting.components, self._total(problem, bounds), notes
-        )
+        models = analyse(values, self._cutting.components, bounds, self._prepared.floor)
+        return segmentation(self._prepared, values, bounds, cost.of(bounds), models, notes)
 
     def cost(self, count: int) -> float:
         """Only the total cost that `count` segments would have."""
         with self._lock:
-            problem = self._problem(count)
-            return self._total(problem, problem.search.cuts(count))
-
-    def _total(self, problem: _Problem, bounds: Ints) -> float:
-        return float(problem.cost.of(bounds)) * len(self._prepared.values) / len(problem.values)
+            values, cost, search = self._problem(count)
+            return _at_own_length(cost.of(search.cuts(count)), self._prepared, values)
 
     def _problem(self, count: int) -> _Problem:
         needed = self._cutting.samples_needed(count)
@@ -105,28 +99,37 @@ class Cutter:
             )
             return self._start(needed)
         if self._own is None:
-            self._own = self._start(len(self._prepared.values))
+            self._own = self._start(needed)
         return self._own
 
-    def _start(self, length: int) -> _Problem:
-        cutting = self._cutting
-        # Departures from the first sample keep their precision however large the offset is.
-        values = resample(self._prepared.values - self._prepared.values[0], length, self._prepared.breaks)
+    def _start(self, needed: int) -> _Problem:
+        cutting, values = self._cutting, departures(self._prepared, needed)
         cost = COSTS[cutting.cost](values, cutting.components, self._prepared.floor)
         return _Problem(values, cost, SEGMENTERS[cutting.segmenter].start(values, cost, cutting))
 
 
 def whole(prepared: Prepared, components: int) -> Segmentation:
     """The series as a single segment."""
-    values = prepared.values - prepared.values[0]
-    return _describe(prepared, values, np.array([0, len(values)]), components, 0.0, ())
+    values, bounds = departures(prepared), np.array([0, len(prepared.values)])
+    return segmentation(prepared, values, bounds, 0.0, analyse(values, components, bounds, prepared.floor))
 
 
-def _describe(
-    prepared: Prepared, departures: Floats, bounds: Ints, components: int, cost: float, notes: tuple[str, ...]
+def departures(prepared: Prepared, needed: int = 0) -> Floats:
+    """At least `needed` values, less the first: they keep their precision however large the offset is."""
+    values = prepared.values
+    return resample(values - values[0], max(needed, len(values)), prepared.breaks)
+
+
+def segmentation(
+    prepared: Prepared, values: Floats, bounds: Ints, cost: float, models: Models, notes: tuple[str, ...] = ()
 ) -> Segmentation:
-    means, axes, variances, totals = analyse(departures, components, bounds, prepared.floor)
+    """The result, from the bounds, cost and models of the series' `departures`."""
     origin, notes = prepared.values[0], prepared.notes + notes
-    return Segmentation(
-        prepared, departures + origin, bounds, cost, means + origin, axes, variances, totals, notes
-    )
+    if len(values) != len(prepared.values):
+        notes += (f"Interpolated to {len(values)} samples, to give {len(bounds) - 1} segments room.",)
+    cost = _at_own_length(cost, prepared, values)
+    return Segmentation(prepared, values + origin, bounds, cost, models.means + origin, *models[1:], notes)
+
+
+def _at_own_length(cost: float, prepared: Prepared, values: Floats) -> float:
+    return float(cost) * len(prepared.values) / len(values)

@@ -75,24 +75,16 @@ class _Table:
         least = self._least
         if count >= len(least) * LANES:
             least = np.full((count // LANES + 1, len(self.points), LANES), np.inf)
-            _minimise(self._costs, least, np.empty((1, LANES)))
+            minimise(self._costs, least, np.empty((1, LANES)))
             self._least = least
         bounds = np.empty(count + 1, np.int64)
-        shape = (count + 1, len(self.points))
-        _trace(
-            self._costs,
-            least,
-            self.points,
-            self._tolerance,
-            np.full(shape, -1),
-            np.empty(shape, np.int64),
-            bounds,
-        )
+        squares, following = np.empty((2, count + 1, len(self.points)), np.int64)
+        trace(self._costs, least, self.points, self._tolerance, squares, following, bounds)
         return bounds
 
 
 @kernel
-def _minimise(costs: Floats, least: Floats, spare: Floats) -> None:
+def minimise(costs: Floats, least: Floats, spare: Floats) -> None:
     """least[k // LANES, j, k % LANES]: the least total of k segments up to point j. One count a lane."""
     reach = costs.shape[1]
     least[0, 0, 0] = 0.0
@@ -113,11 +105,14 @@ def _minimise(costs: Floats, least: Floats, spare: Floats) -> None:
 
 
 @kernel
-def _trace(
+def trace(
     costs: Floats, least: Floats, points: Ints, tolerance: float, squares: Ints, following: Ints, bounds: Ints
 ) -> None:
     """Among the cheapest cuts, find those with the least sum of squared lengths: the most even."""
     reach, count, end = costs.shape[1], len(bounds) - 1, len(points) - 1
+    for k in range(count + 1):
+        for j in range(end + 1):
+            squares[k, j] = -1
     squares[count, end] = 0
     for k in range(count, 0, -1):
         before, lane = least[(k - 1) // LANES], (k - 1) % LANES

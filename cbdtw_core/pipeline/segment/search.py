@@ -7,8 +7,8 @@ import numpy as np
 from cbdtw_core.base.arrays import Ints
 
 
-def even_cuts(length: int, count: int) -> Ints:
-    """The bounds of `count` near-equal pieces."""
+def even_cuts(length: int | Ints, count: int) -> Ints:
+    """The bounds of `count` near-equal pieces; for a column of lengths, a row each."""
     return np.arange(count + 1) * length // count
 
 

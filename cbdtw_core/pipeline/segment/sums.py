@@ -40,7 +40,7 @@ class Sums(NamedTuple):
         shape = (1, len(points)) if trace_only else (len(points), width * (width + 1) // 2)
         limits.check_memory("Segmenting", shape[0] * shape[1], "Use the t2 cost or the optimal segmenter.")
         first, second = np.zeros((width, len(points))), np.zeros(shape)
-        _accumulate(values, points, trace_only, first, second)
+        accumulate(values, points, trace_only, first, second)
         room = 0 if trace_only else width * (width + 3) + 1
         return cls(formula, components, values, points, first, second, aligned(room, LANES), np.empty(room))
 
@@ -52,7 +52,7 @@ def tabulate(sums: Sums, reach: int, shortest: int, ceiling: float = np.inf) -> 
     """
     table, count = np.full((len(sums.points), reach), np.inf), len(sums.points)
     if sums.formula == SPREAD:
-        _tabulate_spreads(sums, shortest, table)
+        tabulate_spreads(sums, shortest, table)
         return table
     room = np.zeros(count, np.bool_), np.empty((2, LANES), np.int64), np.empty(LANES)
     chunk = max(1, _BETWEEN_CHECKS // (count * len(sums.first) ** 3))
@@ -63,13 +63,17 @@ def tabulate(sums: Sums, reach: int, shortest: int, ceiling: float = np.inf) -> 
 
 
 @kernel
-def _tabulate_spreads(sums: Sums, shortest: int, table: Floats) -> None:
+def tabulate_spreads(sums: Sums, shortest: int, table: Floats) -> None:
+    """`tabulate` for SPREAD. It leaves alone the segments that would start before point 0."""
     reach, last = table.shape[1], 0
     for j in range(len(table)):
         while sums.points[j] - sums.points[last] >= shortest:
             last += 1
         first = max(j - reach, 0)
-        _spreads(sums, first, j, table[j, first - j + reach : max(last, first) - j + reach])
+        low, high = first - j + reach, max(last, first) - j + reach
+        spreads(sums, first, j, table[j, low:high])
+        for r in range(high, reach):
+            table[j, r] = np.inf
 
 
 @kernel
@@ -108,7 +112,7 @@ def fill_costs(sums: Sums, starts: Ints, stops: Ints, out: Floats) -> None:
     """out[k]: the cost of the segment from point starts[k] to point stops[k], for up to LANES of them."""
     if sums.formula == SPREAD:
         for lane in range(len(starts)):
-            _spreads(sums, starts[lane], stops[lane], out[lane : lane + 1])
+            spreads(sums, starts[lane], stops[lane], out[lane : lane + 1])
         return
     lengths, work, matrix = sums.lanes[-1:], sums.lanes[len(sums.first) ** 2 : -1], sums.lanes
     size = _scatters(sums, starts, stops, lengths[0])
@@ -121,7 +125,7 @@ def fill_costs(sums: Sums, starts: Ints, stops: Ints, out: Floats) -> None:
 
 
 @helper
-def _spreads(sums: Sums, first: int, j: int, out: Floats) -> None:
+def spreads(sums: Sums, first: int, j: int, out: Floats) -> None:
     """out[r]: the spread from point first + r to point j."""
     starts, earlier = sums.points[first:], sums.second[0, first:]
     stop, total = sums.points[j], sums.second[0, j]
@@ -204,10 +208,13 @@ def _log_volumes(matrix: Floats, size: int, lengths: Floats, work: Floats) -> No
 
 
 @kernel
-def _accumulate(values: Floats, points: Ints, trace_only: bool, first: Floats, second: Floats) -> None:
+def accumulate(values: Floats, points: Ints, trace_only: bool, first: Floats, second: Floats) -> None:
+    """Fill in the running sums. They start as zeros, unless only the trace is wanted."""
     width = values.shape[1]
     for j in range(1, len(points)):
         samples = values[points[j - 1] : points[j]]
+        if trace_only:
+            second[0, j] = 0.0
         for k in range(width):
             total, squares = 0.0, 0.0
             for i in range(len(samples)):
