@@ -1,6 +1,7 @@
 """The data and the stopwatch that the benchmarks share."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -47,6 +48,11 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
         result = work()
         times.append(perf_counter() - started)
     return median(times[1:] or times), result
+
+
+def peak_megabytes() -> int:
+    """As Linux counts them. `resource` would start from the peak of the process that started this one."""
+    return int(re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[0]) // 1024
 
 
 def duration(seconds: float) -> str:

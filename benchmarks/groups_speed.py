@@ -1,6 +1,5 @@
 """The time to average 200 series beside dtaidistance, and the time and memory to group 5,000."""
 
-import resource
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from time import perf_counter
@@ -8,7 +7,7 @@ from time import perf_counter
 import numpy as np
 
 import cbdtw_core as cb
-from benchmarks.common import Rows, duration, timed
+from benchmarks.common import Rows, duration, peak_megabytes, timed
 from cbdtw_core.base.arrays import Floats
 
 
@@ -25,21 +24,21 @@ def synthetic(count: int, kinds: int, samples: int = 200, channels: int = 5) -> 
     return panel
 
 
-def grouping() -> tuple[float, float, int]:
+def grouping() -> tuple[float, int, int]:
     """Seconds, the process's peak in MB, and the count of groups."""
     panel, started = synthetic(5000, 10), perf_counter()
     groups = cb.cluster(panel)
     assert len(groups.typicals) == groups.k
-    return perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10, groups.k
+    return perf_counter() - started, peak_megabytes(), groups.k
 
 
 def rows() -> Rows:
-    # In a process of its own, and first, so that the peak is that of this work.
+    # In a process of its own, so that the peak is that of this work.
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         seconds, peak, k = process.submit(grouping).result()
     yield {
         "Grouping 5,000 × 200 × 5, with typicals": duration(seconds),
-        "Peak": f"{peak:.0f} MB",
+        "Peak": f"{peak} MB",
         "Found of 10": k,
     }
     from dtaidistance.dtw_barycenter import dba_loop

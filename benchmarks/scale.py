@@ -1,15 +1,13 @@
 """Time and peak memory past SVC2004's size, each in a process of its own."""
 
-import re
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from pathlib import Path
 from time import perf_counter
 
 import numpy as np
 
 import cbdtw_core as cb
-from benchmarks.common import Rows, data, duration
+from benchmarks.common import Rows, data, duration, peak_megabytes
 from cbdtw_core.pipeline.prepare import resample
 from tests.naive import walk
 
@@ -21,7 +19,7 @@ def evaluate(copies: int, stretch: int, measure: str) -> tuple[float, int]:
     members = cb.Dataset.from_arrays(
         (each + rng.normal(size=each.shape) for each in arrays), source.labels * copies
     )
-    return cb.evaluate(members, cb.Settings(measure=measure)).seconds, _peak()
+    return cb.evaluate(members, cb.Settings(measure=measure)).seconds, peak_megabytes()
 
 
 def compare(samples: int, channels: int) -> tuple[float, int]:
@@ -29,12 +27,7 @@ def compare(samples: int, channels: int) -> tuple[float, int]:
     cb.distance(a[:200], b[:200])
     started = perf_counter()
     cb.distance(a, b)
-    return perf_counter() - started, _peak()
-
-
-def _peak() -> int:
-    """Megabytes, as Linux counts them."""
-    return int(re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[0]) // 1024
+    return perf_counter() - started, peak_megabytes()
 
 
 def rows() -> Rows:

@@ -11,7 +11,7 @@ from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.compute.eigen import eigen
 from cbdtw_core.compute.jit import helper, kernel
 from cbdtw_core.compute.lanes import LANES, aligned, cell, get, greater, lesser, put
-from cbdtw_core.compute.parallel import checkpoint
+from cbdtw_core.compute.parallel import THREADS, checkpoint, run
 from cbdtw_core.compute.pca import second_moments
 
 SPREAD, RESIDUAL, LOG_VOLUME = 0, 1, 2
@@ -54,11 +54,17 @@ def tabulate(sums: Sums, reach: int, shortest: int, ceiling: float = np.inf) -> 
     if sums.formula == SPREAD:
         tabulate_spreads(sums, shortest, table)
         return table
-    room = np.zeros(count, np.bool_), np.empty((2, LANES), np.int64), np.empty(LANES)
     chunk = max(1, _BETWEEN_CHECKS // (count * len(sums.first) ** 3))
-    for span in range(1, reach + 1, chunk):
-        checkpoint()
-        _tabulate(sums, shortest, ceiling, span, min(span + chunk, reach + 1), table, *room)
+    shares = min(THREADS, reach // chunk + 1, count // LANES + 1)
+
+    def fill(starts: Ints) -> None:
+        own = sums._replace(lanes=aligned(*sums.lanes.shape), single=np.empty_like(sums.single))
+        room = np.zeros(count, np.bool_), np.empty((2, LANES), np.int64), np.empty(LANES)
+        for span in range(1, reach + 1, chunk):
+            checkpoint()
+            _tabulate(own, shortest, ceiling, starts, span, min(span + chunk, reach + 1), table, *room)
+
+    list(run(fill, np.array_split(np.arange(count), shares), "Segmenting"))
     return table
 
 
@@ -81,6 +87,7 @@ def _tabulate(
     sums: Sums,
     shortest: int,
     ceiling: float,
+    starts: Ints,
     least: int,
     most: int,
     table: Floats,
@@ -88,18 +95,18 @@ def _tabulate(
     waiting: Ints,
     costs: Floats,
 ) -> None:
-    """Fill in the segments that span from `least` up to `most` points, shortest first, so that lanes are alike.
+    """Fill in the segments from a run of `starts` that span from `least` up to `most` points, shortest first.
 
     too_dear[i]: whether the last segment that was tried from point i is over the ceiling.
     """
     for span in range(least, most):
-        count = 0
-        for i in range(len(table) - span):
+        count, stop = 0, min(starts[-1] + 1, len(table) - span)
+        for i in range(starts[0], stop):
             too_dear[i] |= too_dear[i + 1]
             if not too_dear[i] and sums.points[i + span] - sums.points[i] >= shortest:
                 waiting[0, count], waiting[1, count] = i, i + span
                 count += 1
-            if count == LANES or (count and i == len(table) - span - 1):
+            if count == LANES or (count and i == stop - 1):
                 fill_costs(sums, waiting[0, :count], waiting[1, :count], costs)
                 for lane in range(count):
                     table[waiting[1, lane], table.shape[1] - span] = costs[lane]
