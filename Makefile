@@ -16,7 +16,7 @@ lint: .venv/dev
 	$(BIN)/lint-imports
 
 bench: .venv/bench
-	$(BIN)/python -m benchmarks speed groups_speed recordings_speed command nearest cliffs features scale app classroom
+	$(BIN)/python -m benchmarks speed groups_speed recordings_speed command nearest cliffs answers features scale app classroom
 
 results: .venv/bench
 	$(BIN)/python -m benchmarks paper boundaries halves classifier verification departures groups changes find
