@@ -8,7 +8,15 @@ from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.runtime.state import SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-__all__ = ["UploadedFile", "came_by_history", "close", "is_connected", "release", "session_id"]
+__all__ = [
+    "UploadedFile",
+    "browser_holds",
+    "came_by_history",
+    "close",
+    "is_connected",
+    "release",
+    "session_id",
+]
 
 
 def session_id() -> str:
@@ -18,6 +26,12 @@ def session_id() -> str:
 def came_by_history() -> bool:
     """Whether Back or Forward caused this run."""
     return _context().is_history_navigation
+
+
+def browser_holds(key: str) -> bool:
+    """Whether the browser's last message gave a value for the widget with this key."""
+    state = _context().session_state._state
+    return state._get_widget_id(key) in state._new_widget_state.states
 
 
 def is_connected(session: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from cbdtw_core.ui import session
+from cbdtw_core.ui import internals, session
 from cbdtw_core.ui.state.selection import Until
 
 
@@ -30,8 +30,9 @@ def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any
     if binding.value != value:
         binding.value, binding.turn, binding.run = value, binding.turn + 1, None
     key = f"{key}--{binding.turn}" if binding.turn else key
-    # Unless the last whole run drew this widget, on this page, the browser may not have it.
-    if key not in state or binding.run is None or binding.run != state.get("whole_run"):
+    # A slow browser may make the widget only from a later run's message, and would report its default as a choice.
+    # So the value is repeated until the browser has the widget, and the last whole run has kept it there.
+    if binding.run is None or binding.run != state.get("whole_run") or not internals.browser_holds(key):
         state[key] = value
     binding.run = state.run
 
