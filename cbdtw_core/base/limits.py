@@ -4,6 +4,8 @@ from cbdtw_core.base.errors import InputError
 
 MIN_SAMPLES = 3
 MAX_SAMPLES = 1_000_000
+# A table of many series or tags may be longer than one series.
+MAX_ROWS = 5 * MAX_SAMPLES
 MAX_CHANNELS = 256
 MAX_SERIES = 20_000
 # An archive may hold each series in several formats, and other files beside them.
@@ -36,6 +38,11 @@ def check_shape(name: str, samples: int, channels: int, turn: str = "give one ro
             f"{name} has too few samples ({samples}); a series needs at least {MIN_SAMPLES}. "
             f"{turned or 'Use a longer one.'}"
         )
+    check_length(name, samples)
+
+
+def check_length(name: str, samples: int) -> None:
+    """Refuse a series that is too long."""
     if samples > MAX_SAMPLES:
         raise InputError(
             f"{name} has {samples:,} samples, past the limit of {MAX_SAMPLES:,}. Split it or thin it."

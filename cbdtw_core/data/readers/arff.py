@@ -11,7 +11,7 @@ from cbdtw_core.base.errors import InputError
 from cbdtw_core.data import shapes
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File
-from cbdtw_core.data.readers.numbers import to_floats
+from cbdtw_core.data.readers.numbers import listed_floats, to_floats
 from cbdtw_core.data.readers.uea import Case, from_cases, sections
 from cbdtw_core.data.series import Series
 from cbdtw_core.data.tables import Table, from_table
@@ -37,6 +37,7 @@ class _Attribute(NamedTuple):
 
 def read(file: File, options: ReadOptions) -> list[Series]:
     """A line is a series if it has a relational attribute or numbered samples, and otherwise a table's row."""
+    file.check_lines(limits.MAX_SAMPLES, "samples")
     header, lines = sections(file, comment=("%",))
     attributes, inner = _attributes(header)
     if any(line.startswith("{") for _, line in lines):
@@ -58,7 +59,7 @@ def read(file: File, options: ReadOptions) -> list[Series]:
     if inner:
         bag = [each.kind for each in attributes].index("relational")
         blocks = [
-            [to_floats(part.split(","), place) for part in row[bag].split("\\n") if part]
+            [listed_floats(part, place) for part in row[bag].split("\\n") if part]
             for row, place in zip(rows, places, strict=True)
         ]
         if _rows_are_samples(blocks, inner, file.name, options):

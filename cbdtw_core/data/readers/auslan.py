@@ -1,5 +1,6 @@
 """AUSLAN .tsd files: two gloves, eleven measurements each, no header."""
 
+from cbdtw_core.base import limits
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File
 from cbdtw_core.data.readers.numbers import number_rows
@@ -11,5 +12,6 @@ CHANNELS = tuple(f"{hand} {part}" for hand in ("left", "right") for part in _GLO
 
 def read(file: File, options: ReadOptions) -> list[Series]:
     """The one recording in a .tsd file."""
+    file.check_lines(limits.MAX_SAMPLES, "samples")
     values = number_rows(file.text.split("\n"), file.name)
     return [Series(values, CHANNELS if values.shape[1] == len(CHANNELS) else (), file.name)]

@@ -24,8 +24,6 @@ from cbdtw_core.data.tables.roles import assign
 _QUOTED_CELL = re.compile(r'(?<![^,;\t|\n])"[^"]*+(?:""[^"]*+)*+"(?![^,;\t|\n])')
 _DOTTED_DATE = re.compile(r"\b\d\d\.\d\d\.\d{4}\b")
 _SWAP_MARKS = str.maketrans(",.", ".,")
-# A table of many series or tags may have so many times the rows that one series may.
-_LONGEST = 5
 _JUDGED_LINES = 20
 
 
@@ -54,16 +52,9 @@ def _check_size(file: File, options: ReadOptions) -> None:
             f"{file.name} has {width:,} columns, past the limit of {limits.MAX_CHANNELS} channels, and more rows "
             f"than the limit of {limits.MAX_SERIES:,} series. Use a part of it."
         )
-    if not file.has_more_lines(limits.MAX_SAMPLES + HEAD_ROWS):
-        return
-    if not {"id", "tag"} & set(assign(lines.table(), options.roles).values()):
-        raise InputError(
-            f"{file.name} has more rows than the limit of {limits.MAX_SAMPLES:,} samples. Split it or thin it."
-        )
-    if file.has_more_lines(most := _LONGEST * limits.MAX_SAMPLES):
-        raise InputError(
-            f"{file.name} has more rows than the limit of {most:,} for a table. Use a part of it."
-        )
+    if file.has_more_lines(limits.MAX_SAMPLES):
+        is_long = {"id", "tag"} & set(assign(lines.table(), options.roles).values())
+        file.check_lines(*(limits.MAX_ROWS, "for a table") if is_long else (limits.MAX_SAMPLES, "samples"))
 
 
 def _lines(text: str, name: str, options: ReadOptions) -> "_Lines":

@@ -29,6 +29,8 @@ ARCHIVES = (".zip", *TARS)
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 _CHUNK = 2**20
+# An ARFF file's header may have a line for each sample.
+_HEADER_LINES = 30_000
 # The decoder's own warning about a binary file would be printed beside the error that says so.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
@@ -87,6 +89,13 @@ class File:
         counts = accumulate(chunk.count(ending) for chunk in self._chunks())
         return any(count > most for count in counts)
 
+    def check_lines(self, most: int, what: str) -> None:
+        """Refuse text with more lines than `most` of `what` would take, before it is unpacked."""
+        if self.is_large and self.has_more_lines(most + _HEADER_LINES):
+            raise InputError(
+                f"{self.name} has more rows than the limit of {most:,} {what}. Use a part of it."
+            )
+
     @cached_property
     def _start(self) -> bytes:
         with closing(self._chunks()) as chunks:
@@ -117,6 +126,8 @@ def parsing(name: str, kind: str) -> Iterator[None]:
         yield
     except (InputError, ImportError):
         raise
+    except MemoryError:
+        raise InputError(f"{name} is too large for this computer's memory. Use a part of it.") from None
     except Exception as error:
         reason = " ".join(str(error).split())[:160].rstrip(".") or type(error).__name__
         raise InputError(

@@ -23,6 +23,7 @@ _INKML_WORDS = {"T": "1", "F": "0", "?": "nan"}
 
 def read_json(file: File, options: ReadOptions) -> list[Series]:
     """What signature_pad's toData() gives: a list of strokes, each with points of x, y, time and pressure."""
+    limits.check_length(file.name, file.text.count('"x"'))
     content = json.loads(file.text)
     try:
         traces = [group["points"] if isinstance(group, dict) else group for group in content]
@@ -48,6 +49,7 @@ def read_inkml(file: File, options: ReadOptions) -> list[Series]:
     traces = [trace for trace in ink.iterfind(".//{*}trace") if trace.get("type") != "penUp"]
     if not traces or not {"x", "y"} <= set(names):
         raise InputError(f"{file.name} has no traces of X and Y. Choose a file with ink in it.")
+    limits.check_length(file.name, sum((trace.text or "").count(",") + 1 for trace in traces))
     strokes = [_points(trace.text or "", len(names)) for trace in traces]
     signs = [
         -1 if channel.get("orientation") == "-ve" and name in ("x", "y") else 1
@@ -60,7 +62,6 @@ def read_inkml(file: File, options: ReadOptions) -> list[Series]:
 
 def _points(text: str, width: int) -> Floats:
     """A trace's points. A mark makes a channel's values explicit (!), or first (') or second (") differences."""
-    limits.check_shape("A trace", max(text.count(","), limits.MIN_SAMPLES), width)
     points, marks = [], ["!"] * width
     point, step = [np.nan] * width, [0.0] * width
     for written in filter(None, map(_INKML_VALUE.findall, text.split(","))):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.errors import InputError
 
@@ -25,6 +26,12 @@ def number_rows(lines: list[str], name: str, skip: int = 0) -> Floats:
                 ) from None
             to_floats(cells, f"{name}, line {number}")
         raise
+
+
+def listed_floats(text: str, place: str) -> Floats:
+    """One channel's numbers, parted by commas."""
+    limits.check_length(place, text.count(",") + 1)
+    return to_floats(text.split(","), place)
 
 
 def to_floats(cells: list[str], place: str) -> Floats:

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
+from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data.options import ReadOptions
@@ -94,6 +95,7 @@ def _rises(values: Floats) -> bool:
 
 def read(file: File, options: ReadOptions) -> list[Series]:
     """The one signature in a pen file."""
+    file.check_lines(limits.MAX_SAMPLES, "samples")
     start = _START.match(file.text[:_START_LENGTH])
     # A spreadsheet saves these files with commas or semicolons.
     lines = file.text.replace(",", " ").replace(";", " ").split("\n")

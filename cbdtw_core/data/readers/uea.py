@@ -15,7 +15,7 @@ from cbdtw_core.data import shapes
 from cbdtw_core.data.gathering import gather
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File
-from cbdtw_core.data.readers.numbers import to_floats
+from cbdtw_core.data.readers.numbers import listed_floats, to_floats
 from cbdtw_core.data.series import Series
 
 _DATE = re.compile(r"\d{4}-\d\d")
@@ -33,6 +33,7 @@ class Case(NamedTuple):
 
 def read(file: File, options: ReadOptions) -> list[Series]:
     """Channels are parted by colons, with any label last."""
+    file.check_lines(limits.MAX_SERIES, "series")
     header, lines = sections(file, comment=("#", "%"))
     limits.check_count(file.name, len(lines))
     tags = {tag.lower(): values for tag, *values in map(str.split, header)}
@@ -56,7 +57,7 @@ def read(file: File, options: ReadOptions) -> list[Series]:
         if is_set("@timestamps"):
             time, channels = _stamped(line, place)
         else:
-            time, channels = None, [to_floats(part.split(","), place) for part in line.split(":")]
+            time, channels = None, [listed_floats(part, place) for part in line.split(":")]
         if cases and len(channels) != len(cases[0].channels):
             raise InputError(
                 f"{place} has {len(channels)} channels, after lines of {len(cases[0].channels)}. "

@@ -332,16 +332,29 @@ def test_too_many_files_are_refused_unread(zipped, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("header", "cause"), [("x,y", "1,000,000 samples"), ("id,y", "5,000,000 for a table")]
+    ("extension", "header", "cause"),
+    [
+        ("csv", "x,y", "1,000,000 samples"),
+        ("csv", "id,y", "5,000,000 for a table"),
+        ("svc", "17000000", "1,000,000 samples"),
+        ("tsd", "", "1,000,000 samples"),
+        ("arff", "@data", "1,000,000 samples"),
+        ("ts", "@data", "20,000 series"),
+    ],
 )
-def test_too_many_rows_are_refused_without_unpacking_them(upload, header, cause):
+def test_too_many_rows_are_refused_without_unpacking_them(upload, extension, header, cause):
     content = gzip.compress(f"{header}\n".encode()) + gzip.compress(b"1,2.250000000000\n" * 100_000) * 170
     tracemalloc.start()
     with pytest.raises(InputError, match=cause):
-        read_series(upload(content, "a.csv.gz"))
+        read_series(upload(content, f"a.{extension}.gz"))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 100e6
+
+
+def test_a_line_that_is_too_long_is_refused_unparsed(upload):
+    with pytest.raises(InputError, match="line 2 has 1,000,001 samples, past the limit"):
+        read_series(upload("@data\n" + "1," * 1_000_000 + "word", "a.ts"))
 
 
 @pytest.mark.parametrize("count", [300, 100_000])
