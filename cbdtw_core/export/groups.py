@@ -9,8 +9,10 @@ from cbdtw_core.export.tables import Table
 
 
 def typical_table(usual: Typical) -> Table:
-    """A row for each sample, with each channel's mean and spread."""
-    frame = usual.to_frame()
+    """A row for each sample, with any time, and each channel's mean and spread."""
+    frame, unit = usual.to_frame(), usual.mean.time_unit
+    if usual.mean.time is not None:
+        frame = frame.reset_index(names=f"time ({unit})" if unit else "time", allow_duplicates=True)
     return [dict(zip(frame.columns, row, strict=True)) for row in frame.to_numpy().tolist()]
 
 

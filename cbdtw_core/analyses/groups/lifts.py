@@ -10,7 +10,7 @@ from cbdtw_core.data.pens import POSITION
 
 
 def typical_strokes(mean: Floats, average: Average, units: Units) -> Ints:
-    """The first sample of each stroke: the pen lifts where at least half of the examples lift it."""
+    """The first sample after each lift: the pen lifts where at least half of the examples lift it."""
     length = len(mean)
     reach = max(1, round(tuning.LIFT_REACH * length))
     crossings, votes = np.zeros(length), np.zeros(length)

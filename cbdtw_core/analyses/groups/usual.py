@@ -9,6 +9,7 @@ import numpy as np
 
 from cbdtw_core.analyses.groups import tuning
 from cbdtw_core.analyses.groups.average import Average
+from cbdtw_core.analyses.groups.clock import typical_times
 from cbdtw_core.analyses.groups.departure import Departure
 from cbdtw_core.analyses.groups.lifts import typical_strokes
 from cbdtw_core.analyses.groups.timing import at
@@ -63,6 +64,7 @@ class Typical(Tabular):
     Attributes:
         examples: as they were given.
         mean: the typical series: of the examples' median length, at their mean pace, in their units.
+            If they all have times, so has it: the time since the start.
         central: the positions of the examples, from the nearest to the mean to the furthest.
         strays: the positions of the examples that lie too far from the rest to count.
     """
@@ -76,12 +78,16 @@ class Typical(Tabular):
         self.strays: tuple[int, ...] = tuple(sorted(order[average.trust == 0].tolist()))
         self._judged, self._places = evenly(len(examples), tuning.MOST_JUDGED), len(average.model.outline)
         values, labels = average.mean(), set(examples.labels)
+        strokes = typical_strokes(values, average, units) if units.is_pen else None
+        time, time_unit = typical_times(average, units, strokes)
         self.mean = Series(
             values,
             units.channels,
             name=f"typical of {len(examples):,}",
             label=labels.pop() if len(labels) == 1 else None,
-            strokes=typical_strokes(values, average, units) if units.is_pen else None,
+            time=time,
+            time_unit=time_unit,
+            strokes=strokes,
         )
         self.notes = (*examples.notes, *units.notes, *self._remarks(settings))
 
@@ -133,11 +139,12 @@ class Typical(Tabular):
         )
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each sample, with each channel's mean and spread."""
+        """A row for each sample, indexed by its time if it has one, with each channel's mean and spread."""
         import pandas as pd
 
         names = [*self.mean.channels, *(f"{channel} spread" for channel in self.mean.channels)]
-        return pd.DataFrame(np.hstack([self.mean.values, self.spread]), columns=names).rename_axis("sample")
+        frame = pd.DataFrame(np.hstack([self.mean.values, self.spread]), self.mean.time, names)
+        return frame.rename_axis("sample" if self.mean.time is None else "time")
 
     @cached_property
     def _gaps(self) -> list[Gaps]:

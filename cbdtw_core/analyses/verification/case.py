@@ -13,7 +13,6 @@ from cbdtw_core.analyses.verification.calibration import Rates, Verdict, verdict
 from cbdtw_core.analyses.verification.doubts import doubt
 from cbdtw_core.analyses.verification.score import Verifier
 from cbdtw_core.analyses.verification.trace import Pen
-from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.settings import Settings, as_settings
 from cbdtw_core.base.tabular import Tabular
 from cbdtw_core.compute.parallel import Progress, quietly
@@ -145,11 +144,6 @@ class Case(Tabular):
     def lifts(self) -> list[evidence.Lifts]:
         """The pen lifts of a questioned signature, and then of each reference."""
         return evidence.lifts(self._panel, self.questioned) if self.is_signature else []
-
-    @property
-    def clocks(self) -> tuple[Floats, Floats]:
-        """The seconds at which each sample of the typical signature is written, and each of the questioned one."""
-        return evidence.clocks(self.departure, self.references)
 
     def to_frame(self) -> "pd.DataFrame":
         """One row."""

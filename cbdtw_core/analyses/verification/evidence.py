@@ -1,11 +1,9 @@
 """The signatures of a case on one footing, for showing: turned, slanted and sized alike, at one rate."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from cbdtw_core.analyses.groups import Departure
 from cbdtw_core.analyses.verification import motion
 from cbdtw_core.analyses.verification.panel import Panel
 from cbdtw_core.analyses.verification.trace import Pen
@@ -71,14 +69,3 @@ def lifts(panel: Panel, questioned: Series) -> list[Lifts]:
             samples = np.interp(np.interp(places, partners, shares), clock, np.arange(len(clock)))
         found.append(Lifts(series.name, samples, (pen.times[stops] - pen.times[starts]).clip(0)))
     return found
-
-
-def clocks(found: Departure, references: Sequence[Series]) -> tuple[Floats, Floats]:
-    """Seconds for each sample of the typical and the questioned signature. The typical lasts as the references do."""
-    mean, own = found.typical.mean, np.asarray(found.series.time)
-    whole = np.mean([Pen.of(series).times[-1] for series in references])
-    waits = np.full(len(mean) - 1, min(np.median(np.diff(own)), whole / (len(mean) - 1)))
-    # What the samples leave of that time was spent in the air.
-    lifts = mean.starts[1:] - 1 if len(mean.starts) > 1 else np.arange(len(waits))
-    waits[lifts] += (whole - waits.sum()) / len(lifts)
-    return np.append(0, np.cumsum(waits)), own

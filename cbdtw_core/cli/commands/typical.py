@@ -38,6 +38,8 @@ def run(options: Namespace) -> None:
         "channels": mean.channels,
         "mean": mean.values.tolist(),
         "spread": usual.spread.tolist(),
+        "time": None if mean.time is None else mean.time.tolist(),
+        "time_unit": mean.time_unit,
         "strokes": None if mean.strokes is None else mean.strokes.tolist(),
     }
     output.report(options, usual.settings, facts, lines, usual.notes)

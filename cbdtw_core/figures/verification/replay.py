@@ -18,7 +18,8 @@ def replay_figure(case: Case) -> Figure:
     """Its buttons play the frames of one group: "Real time" or "In step"."""
     found = case.departure
     members, colours = (found.typical.mean, found.series), (ACCENT, A)
-    inks, clocks = [Ink(series, _PITCH * side) for side, series in enumerate(members)], case.clocks
+    inks = [Ink(series, _PITCH * side) for side, series in enumerate(members)]
+    clocks = [np.asarray(series.time) for series in members]
 
     def written(samples: Sequence[float]) -> list[Trace]:
         traces = []

@@ -8,7 +8,7 @@ import pytest
 
 import cbdtw_core as cb
 from cbdtw_core.cli import main
-from cbdtw_core.export.groups import members_table
+from cbdtw_core.export.groups import members_table, typical_table
 from cbdtw_core.export.groups_report import groups_report
 from cbdtw_core.export.tables import table_csv
 from cbdtw_core.figures import groups as figures
@@ -79,6 +79,15 @@ def test_the_commands_give_what_the_library_does(files, capsys):
     assert main(["departure", files[1], *files[::2]]) == main(["typical", *files[::2], "-o", "mean.csv"]) == 0
     assert "spreads" in capsys.readouterr().out
     np.testing.assert_allclose(cb.read_series("mean.csv").values[:, :3], usual.mean.values)
+
+
+def test_a_saved_typical_series_keeps_its_times(tmp_path):
+    usual = cb.typical(
+        [replace(each, time=np.arange(len(each)) / 4, time_unit="min") for each in gestures(3)]
+    )
+    (path := tmp_path / "mean.csv").write_text(table_csv(typical_table(usual)), "utf-8")
+    again = cb.read_series(path)
+    assert again.time_unit == "min" and again.time == pytest.approx(usual.mean.time)
 
 
 @pytest.mark.parametrize(

@@ -129,3 +129,42 @@ def test_settings_are_heeded_or_noted():
     assert usual.to_frame().columns.tolist() == ["w", "w spread"]
     assert "segments" in usual.notes[0]
     assert cb.typical(gestures(4), usual.settings).notes == ()
+
+
+def timed(starts, steps, units):
+    return [
+        replace(each, time=start + step * np.arange(101), time_unit=unit)
+        for each, start, step, unit in zip(gestures(3, length=101), starts, steps, units, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("examples", "first", "last", "unit"),
+    [
+        (timed([0, 500, 9000], [10, 20, 90], ["ms"] * 3), 0, 2000, "ms"),
+        (timed([-0.2] * 3, [0.01] * 3, ["s"] * 3), -0.2, 0.8, "s"),
+        (timed([1.6e9] * 3, [60] * 3, ["date"] * 3), 0, 6000, "s"),
+        (timed([0] * 3, [10, 0.02, 1], ["ms", "s", "min"]), 0, 2, "s"),
+    ],
+)
+def test_it_lasts_as_long_as_the_middle_example(examples, first, last, unit):
+    usual = cb.typical(examples)
+    np.testing.assert_allclose(usual.mean.time, np.linspace(first, last, 101), atol=1e-9)
+    assert usual.mean.time_unit == unit and usual.to_frame().index[-1] == pytest.approx(last)
+    assert cb.plot(usual).layout.xaxis.title.text == f"Time ({unit})"
+
+
+def test_it_has_no_times_unless_all_can_be_compared():
+    *known, unknown = timed([0] * 3, [1] * 3, ["s", "s", ""])
+    for odd in (unknown, replace(known[0], time=None), replace(known[0], time=known[0].time[::-1])):
+        assert cb.typical([*known, odd]).mean.time is None
+
+
+def test_a_break_takes_no_time_and_a_pen_lift_does():
+    ticks = np.arange(101)
+    late = [replace(each, time=ticks + 50 * (ticks >= 40)) for each in gestures(3, length=101)]
+    np.testing.assert_allclose(cb.typical(late).mean.time, ticks)
+    inks = [
+        replace(each, channels=("x", "y", "pressure"), strokes=[0, 40], breaks=[]) for each in late[:1] * 3
+    ]
+    np.testing.assert_allclose(cb.typical(inks).mean.time, late[0].time)

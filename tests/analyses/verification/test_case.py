@@ -133,8 +133,8 @@ def test_lifts_line_up_and_the_replay_keeps_time():
     assert np.concatenate([each.samples for each in case.lifts]) == pytest.approx(
         2 * GENUINE.strokes[1], abs=6
     )
-    typical, own = case.clocks
-    assert typical[-1] == pytest.approx(np.mean([np.ptp(each.time) for each in REFERENCES]) / 1000)
+    typical, own = case.departure.typical.mean.time, case.departure.series.time
+    assert typical[-1] == pytest.approx(np.median([np.ptp(each.time) for each in REFERENCES]) / 1000)
     assert own[-1] == pytest.approx(2 * np.ptp(GENUINE.time) / 1000, rel=0.01)
     frames, nibs = figures.replay_figure(case).frames, {}
     for group in ("Real time", "In step"):
