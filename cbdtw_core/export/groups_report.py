@@ -1,6 +1,6 @@
 """Groups as one HTML file that opens offline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cbdtw_core.analyses.groups import Groups
 from cbdtw_core.export import html
@@ -20,13 +20,24 @@ def groups_report(groups: Groups, names: Sequence[str] | None = None, code: str 
     ]
     for name, usual in zip(called[:_MOST_DRAWN], groups.typicals, strict=False):
         caption = captions.HALO if usual.mean.is_pen else captions.BAND
+        caption = caption if len(usual.examples) > 1 else captions.ALONE
         parts.append(html.figure(f"Typical of {name}", figures.plot(usual), caption))
     if groups.k > _MOST_DRAWN:
         parts.append(html.paragraph(f"Only the {_MOST_DRAWN} largest groups are drawn."))
     for heading, positions in (("Outliers", groups.outliers), ("In another class's group", groups.misplaced)):
         if positions:
-            parts += [html.heading(heading), html.table(members_table(groups, names, positions))]
-    parts += [html.heading("Every series"), html.table(members_table(groups, names))]
+            parts += [html.heading(heading), _members(groups, names, positions)]
+    parts += [html.heading("Every series"), _members(groups, names)]
     return html.page(
         f"The groups of {groups.data.name}, by {title(groups.settings)}", parts, groups.notes, code
+    )
+
+
+def _members(groups: Groups, names: Sequence[str] | None, only: Iterable[int] | None = None) -> str:
+    rows = members_table(groups, names, only)
+    return html.table(
+        [
+            row | {"Oddness": f"{row['Oddness']:.2f}", "Outlier": "yes" if row["Outlier"] else ""}
+            for row in rows
+        ]
     )

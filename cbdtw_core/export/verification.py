@@ -5,8 +5,9 @@ from hashlib import sha256
 
 import cbdtw_core as cb
 from cbdtw_core.analyses.verification import Case
-from cbdtw_core.analyses.verification.case import LIMITS
+from cbdtw_core.analyses.verification.case import LIMITS, notes_of
 from cbdtw_core.base.numbers import number
+from cbdtw_core.data.dataset import Dataset
 from cbdtw_core.export import html
 from cbdtw_core.export.tables import Table
 from cbdtw_core.figures import verification as figures
@@ -16,8 +17,13 @@ MOST_PICTURED = 20
 """How many questioned signatures get their pictures. All get their verdicts."""
 
 
-def case_report(cases: Sequence[Case], files: Iterable[tuple[str, bytes]], code: str = "") -> str:
-    """One HTML file for cases that share their references. `files` are the names and bytes that they were read from."""
+def case_report(
+    cases: Sequence[Case], files: Iterable[tuple[str, bytes]], code: str = "", read: Iterable[Dataset] = ()
+) -> str:
+    """One HTML file for cases that share their references.
+
+    `files` are the names and bytes that they came from, and `read` is what was made of those.
+    """
     first = cases[0]
     checksums = [
         {"File": name, "Bytes": f"{len(contents):,}", "SHA-256": sha256(contents).hexdigest()}
@@ -35,11 +41,12 @@ def case_report(cases: Sequence[Case], files: Iterable[tuple[str, bytes]], code:
     for case in cases[:MOST_PICTURED]:
         parts += _evidence(case)
     if len(cases) > MOST_PICTURED:
-        parts.append(html.paragraph(f"Only the first {MOST_PICTURED} have pictures."))
+        parts.append(html.heading("The others, without pictures"))
+        parts += [html.paragraph(f"{case.questioned.name}: {case.summary}") for case in cases[MOST_PICTURED:]]
     parts += [html.heading("What this evidence cannot show"), *map(html.paragraph, LIMITS)]
     notes = [
         f"CbDTW {cb.__version__}, with {first.settings!r}.",
-        *(note for case in cases for note in case.notes),
+        *notes_of(cases, read),
     ]
     return html.page("Genuine or forged?", parts, notes, code)
 

@@ -101,8 +101,8 @@ class Case(Tabular):
         self.likelihood_ratio = 1.0 if reason else scored.ratio
         self.verdict: Verdict = verdicts(self.likelihood_ratio).item()
         self.summary = reason or self._weight()
-        own = _notes_of((series, *self.references))
-        self.notes = (*([reason] if reason else []), *verifier.notes, *self._remarks(), *own)
+        self._notes = (*verifier.notes, *self._remarks())
+        self.notes = (*([reason] if reason else []), *notes_of([self]))
 
     def __repr__(self) -> str:
         return f"<Case of {self.questioned.name!r}: {self.finding}. {self.summary}>"
@@ -186,13 +186,20 @@ class Case(Tabular):
         return remarks
 
 
-def _notes_of(members: Sequence[Series]) -> list[str]:
-    """Each note once, after the names of those that have it."""
+def notes_of(cases: Sequence[Case], read: Iterable[Dataset] = ()) -> list[str]:
+    """What some cases with the same references note beyond their summaries, and what was left out in reading them."""
     names: dict[str, list[str]] = {}
-    for series in members:
+    for series in (*(case.questioned for case in cases), *cases[0].references):
         for note in series.notes:
             names.setdefault(note, []).append(series.name)
-    return [f"{', '.join(own)}: {note}" for note, own in names.items()]
+    notes = [note for case in cases for note in case._notes]
+    for note, (first, *others) in names.items():
+        notes.append(f"{first} and {len(others):,} more: {note}" if others else f"{first}: {note}")
+    for data in read:
+        # A collection repeats its members' notes, as they were before the members were taken for signatures.
+        members = tuple({note for series in data for note in series.notes})
+        notes += [note for note in data.notes if not note.endswith(members)]
+    return list(dict.fromkeys(notes))
 
 
 def _times(ratio: float, bound: str, prefix: str = "") -> str:

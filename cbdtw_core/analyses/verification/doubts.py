@@ -13,7 +13,7 @@ from cbdtw_core.data.series import Series
 def doubt(verifier: Verifier, series: Series, scored: Scored) -> str | None:
     """Why no verdict can be given, if there is a reason."""
     if scored.panel.device is None:
-        return "Only signatures get a verdict: name the columns x, y and pressure, or compare the scores instead."
+        return "Only signatures get a verdict: keep the columns x, y and any time and pressure, under those names."
     if scored.calibration is None:
         return "Only the default measure has a calibration: use it, or compare the scores instead."
     if scored.panel.all.spread > scored.calibration.widest:

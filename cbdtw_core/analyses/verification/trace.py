@@ -12,7 +12,8 @@ from cbdtw_core.analyses.verification import tuned
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data import pens
-from cbdtw_core.data.series import Series
+from cbdtw_core.data.series import Series, numbered_channels
+from cbdtw_core.data.tables.columns import words
 
 Points = NDArray[np.complex128]
 """Points or vectors in the plane, as x + iy."""
@@ -26,7 +27,6 @@ _AIR_STROKE, _LEAST_AIR = 0.025, 0.05
 _FAR, _LATE = 2, 1.6
 # Without a pen state, a step is a lift if it is this many times as long as those beside it, and not short.
 _LEAP = 2.5
-_NAMELESS = ("channel 1", "channel 2")
 _OVERSAMPLING = 3
 _FULL_TURNS = (2 * np.pi, 360, 3600, 36000)
 
@@ -170,11 +170,20 @@ class Pen:
 
 
 def as_signature(series: Series) -> Series:
-    """The series, as pen data if it holds x, y and nothing that a pen does not record, or two nameless channels."""
-    names = tuple(name.lower() for name in series.channels)
-    names = pens.POSITION if names == _NAMELESS else names
-    if series.is_pen or not set(pens.POSITION) <= set(names) <= set(pens.CHANNELS):
+    """The series as pen data, if it has x and y and either pressure or nothing that a pen does not record.
+
+    Case and units do not count in a name, and two nameless channels are x and y.
+    """
+    meant = pens.POSITION if series.channels == numbered_channels(2) else tuple(map(words, series.channels))
+    is_pens = "pressure" in meant or set(meant) <= set(pens.CHANNELS)
+    if series.is_pen or not is_pens or any(meant.count(name) != 1 for name in pens.POSITION):
         return series
+    names = tuple(
+        name if name in pens.CHANNELS and meant.count(name) == 1 else given
+        for name, given in zip(meant, series.channels, strict=True)
+    )
+    if series.strokes is not None:
+        return replace(series, channels=names)
     x, y = (series.values[:, names.index(name)] for name in pens.POSITION)
     steps = np.hypot(np.diff(x), np.diff(y))
     beside = np.pad(steps, 1, mode="reflect")

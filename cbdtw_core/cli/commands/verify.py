@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import cbdtw_core as cb
+from cbdtw_core.analyses.verification.case import notes_of
 from cbdtw_core.cli import choosing, output, reading
 
 
@@ -32,7 +33,7 @@ def run(options: Namespace) -> None:
 
         found = (file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path]))
         files = [(str(file), file.read_bytes()) for file in found if file.is_file() and file != report]
-        report.write_text(case_report(cases, files), encoding="utf-8")
+        report.write_text(case_report(cases, files, read=read), encoding="utf-8")
     facts = {
         "cases": [
             {
@@ -50,7 +51,11 @@ def run(options: Namespace) -> None:
         "references": [series.name for series in cases[0].references],
         "set_aside": [{"name": each.series.name, "reason": each.reason} for each in cases[0].set_aside],
     }
-    lines = [f"{c.questioned.name}: {c.finding} (score {c.score:.3g}). {c.summary}" for c in cases]
+    lines = [_line(case) for case in cases]
     lines += dict.fromkeys(case.expectation for case in cases)
-    notes = dict.fromkeys(note for each in (*read, *cases) for note in each.notes)
-    output.report(options, cases[0].settings, facts, lines, notes)
+    output.report(options, cases[0].settings, facts, lines, notes_of(cases, read))
+
+
+def _line(case: "cb.Case") -> str:
+    score = "" if case.copy_of else f" (score {case.score:.3g})"
+    return f"{case.questioned.name}: {case.finding}{score}. {case.summary}"

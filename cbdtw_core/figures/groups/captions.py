@@ -3,6 +3,7 @@
 MAP = "Series that are alike lie close together. The axes mean nothing."
 BAND = "The typical series, in a band that holds about 95% of what such series do at each moment."
 HALO = "The typical ink, in a halo of one spread."
+ALONE = "One series has no spread, so that about it is a guess."
 TYPICALS = "Each group's typical series."
 DEPARTURE = (
     "The band is what is expected of this series at its own pace, given its other channels. "

@@ -6,10 +6,11 @@ from pathlib import PurePosixPath
 import streamlit as st
 
 from cbdtw_core.analyses.verification import Case, verify
-from cbdtw_core.analyses.verification.case import LIMITS
+from cbdtw_core.analyses.verification.case import LIMITS, notes_of
 from cbdtw_core.analyses.verification.protocol import writers
 from cbdtw_core.analyses.verification.score import REFERENCES as USUAL_COUNT
 from cbdtw_core.base.numbers import number
+from cbdtw_core.data.dataset import Dataset
 from cbdtw_core.data.readers import write_svc2004
 from cbdtw_core.data.samples import SAMPLES
 from cbdtw_core.data.series import Series
@@ -124,11 +125,14 @@ def verdict(workspace: Workspace, case: Case) -> None:
     if case.is_signature:
         with picture:
             show.chart(figures.plot(case), captions.INK, "ink_chart")
-    sources = dict.fromkeys(
-        map(workspace.source_of, workspace.several(QUESTIONED) + workspace.several(REFERENCES))
-    )
-    read = (note for source in sources if source and source.is_own for note in source.data.notes)
-    show.notes(note for note in (*case.notes, *read) if note != case.summary)
+    show.notes(notes_of([case], _brought(workspace)))
+
+
+def _brought(workspace: Workspace) -> list[Dataset]:
+    """The visitor's own uploads that the case draws on."""
+    members = workspace.several(QUESTIONED) + workspace.several(REFERENCES)
+    sources = dict.fromkeys(map(workspace.source_of, members))
+    return [source.data for source in sources if source and source.is_own]
 
 
 def _numbers(case: Case) -> None:
@@ -164,9 +168,10 @@ def export(workspace: Workspace, found: Sequence[Case]) -> None:
         workspace, "result = cb.verify(questioned, references)", questioned=questioned, references=known
     )
     sources = {series: workspace.source_of(series) for series in (*questioned, *known)}
+    read = _brought(workspace)
     show.download(
         "Report",
-        lambda: case_report(found, (file for each in sources.items() for file in _files(*each)), code),
+        lambda: case_report(found, (file for each in sources.items() for file in _files(*each)), code, read),
         "genuine-or-forged.html",
         type="primary",
     )

@@ -9,6 +9,8 @@ import pytest
 import cbdtw_core as cb
 from benchmarks.verification import at_rate, rescaled, slowed, turned
 from cbdtw_core.analyses.verification.calibration import calibration
+from cbdtw_core.analyses.verification.case import notes_of
+from cbdtw_core.analyses.verification.trace import as_signature
 from cbdtw_core.cli import main
 from cbdtw_core.export.verification import case_report
 from cbdtw_core.figures import verification as figures
@@ -63,6 +65,45 @@ def test_a_copy_of_a_reference_is_called_a_copy():
 def test_a_table_without_a_pen_state_is_lifted_at_the_gaps_in_its_times():
     case = cb.verify(replace(GENUINE, strokes=None), REFERENCES)
     assert case.score == cb.verify(GENUINE, REFERENCES).score and "no pen state" in case.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("names", "compared"),
+    [
+        ((), ("x", "y")),
+        (("X (mm)", "Y [mm]"), ("x", "y")),
+        (("X", "Y", "TiltX", "TiltY", "Pressure"), ("x", "y", "pressure")),
+    ],
+)
+def test_plain_tables_are_signatures(names, compared):
+    genuine, forged, *references = (
+        cb.Series(each.values[:, : len(names) or 2], names) for each in (GENUINE, FORGED, *REFERENCES)
+    )
+    cases = cb.verify([genuine, forged], references)
+    assert cases[0].verdict == "genuine" and cases[1].likelihood_ratio < 1 and cases[0].channels == compared
+    assert cases[0].questioned.strokes.tolist() == GENUINE.strokes.tolist()
+    assert cb.verify(genuine, REFERENCES).verdict == "genuine"
+
+
+@pytest.mark.parametrize("names", [("x", "y", "z"), ("flow", "pressure"), ("x", "x (2)", "y")])
+def test_other_tables_are_not(names):
+    series = cb.Series(GENUINE.values[:, : len(names)], names)
+    assert as_signature(series) is series
+
+
+def test_without_any_times_another_rate_does_not_convict_and_a_stranger_is_still_forged():
+    faster, stranger, *references = (
+        replace(each, time=None) for each in (at_rate(GENUINE, 4), STRANGERS[0], *REFERENCES)
+    )
+    doubtful, forged = cb.verify([faster, stranger], references)
+    assert (doubtful.verdict, forged.verdict) == ("inconclusive", "forged") and "no times" in doubtful.summary
+
+
+def test_several_cases_note_each_thing_once():
+    plain = [replace(each, strokes=None) for each in (GENUINE, FORGED, *REFERENCES)]
+    read = cb.Dataset(plain, notes=("Left out: scan.png", f"U1S6: {plain[0].notes[-1]}"))
+    first, second = notes_of(cb.verify(plain[:2], plain[2:]), [read])
+    assert first.startswith("U1S6 and 6 more: There is no pen state") and second == "Left out: scan.png"
 
 
 def test_devices_are_compared_on_what_they_share():
