@@ -13,6 +13,11 @@ _WALKS = np.random.default_rng(0).normal(size=(12, 40, 3)).cumsum(axis=1)
 _SERIES = [Series(values, label=str(k % 2)) for k, values in enumerate(_WALKS)]
 
 
+def warp() -> None:
+    """The last stage alone."""
+    Fit.of(_SERIES[:2], Settings(measure="dtw")).align(*_SERIES[:2])
+
+
 def align() -> None:
     """What the first page needs."""
     Fit.of(_SERIES[:2], Settings()).align(*_SERIES[:2])

@@ -7,16 +7,11 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import asdict
-from threading import Timer
 from typing import Any
-
-from numba.core import event
 
 import cbdtw_core as cb
 from cbdtw_core.compute.parallel import Progress
 from cbdtw_core.compute.scheduler import executor
-
-_WAITING = "Compiling for this computer. That takes some seconds, the first time only."
 
 
 def report(
@@ -28,30 +23,6 @@ def report(
     print(*lines, sep="\n", flush=True)
     for note in notes:
         print("Note:", note, file=sys.stderr)
-
-
-class _Compiling(event.Listener):
-    """Says why the command waits, once it has been compiling for a moment."""
-
-    def __init__(self) -> None:
-        self.timer = Timer(1, lambda: print(_WAITING, file=sys.stderr, flush=True))
-        self.timer.daemon = True
-
-    def on_start(self, _: event.Event) -> None:
-        if self.timer.ident is None:
-            self.timer.start()
-
-    def on_end(self, _: event.Event) -> None:
-        pass
-
-
-@contextmanager
-def explained_wait() -> Iterator[None]:
-    with event.install_listener("numba:compile", listener := _Compiling()):
-        try:
-            yield
-        finally:
-            listener.timer.cancel()
 
 
 def add_scheduler(parser: ArgumentParser) -> None:

@@ -43,6 +43,6 @@ def parse(arguments: Sequence[str]) -> Namespace:
         if name == arguments[0]:
             module = import_module(f"cbdtw_core.cli.commands.{name}")
             parser.add_argument("--json", action="store_true", help="print the result as JSON")
-            parser.set_defaults(run=import_module("cbdtw_core.cli.output").explained_wait()(module.run))
+            parser.set_defaults(run=import_module("cbdtw_core.cli.waiting").explained_wait()(module.run))
             module.add(parser)
     return main.parse_args(arguments)
