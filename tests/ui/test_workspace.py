@@ -50,6 +50,15 @@ def test_a_lone_series_is_its_own_partner_unless_the_samples_will_do(workspace):
     assert workspace.series(B) is workspace.series(A)
 
 
+def test_a_pair_with_no_channel_in_common_is_told_what_to_change(workspace):
+    bring(workspace, A, csv("pump", 0, "flow,speed"))
+    bring(workspace, B, csv("oven", 1, "heat,fan"))
+    with pytest.raises(cb.InputError, match=r"pump and oven have no channel in common.*“Series B”"):
+        _ = workspace.stored
+    bring(workspace, B, csv("nameless", 1, "1.5,2.5"))
+    assert names(workspace.stored) == ["pump", "nameless"]
+
+
 def test_a_samples_series_never_passes_for_ones_own_of_the_same_name(workspace):
     source = bring(workspace, A, signature("U1S8", "U5S1"))
     assert workspace.series(A).name == "U1S8" and workspace.is_own(workspace.series(A))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
+from cbdtw_core.base.errors import InputError
 from cbdtw_core.base.settings import Settings
 from cbdtw_core.data.dataset import Dataset
 from cbdtw_core.data.series import Series
@@ -219,7 +220,16 @@ class Selection:
     @property
     def stored(self) -> tuple[Series, ...]:
         """What the pair is fitted on: its collection, or else itself."""
-        return self.pair if (collection := self.pair_collection) is None else collection.series
+        if (collection := self.pair_collection) is not None:
+            return collection.series
+        a, b = self.pair
+        is_by_position = len(a.channels) == len(b.channels) and not (a.is_named and b.is_named)
+        if not is_by_position and set(a.channels).isdisjoint(b.channels):
+            raise InputError(
+                f"{a.name} and {b.name} have no channel in common. "
+                f"Choose or upload another “{A.label}” or “{B.label}”."
+            )
+        return a, b
 
     @property
     def notes(self) -> tuple[str, ...]:
