@@ -5,12 +5,14 @@ import streamlit as st
 from cbdtw_core.pipeline.measures import MEASURES
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.state.picks import COLLECTION
+from cbdtw_core.ui.views import moved
 from cbdtw_core.ui.views.retrieval import comparison, neighbours, tuning
 from cbdtw_core.ui.widgets import controls, show, sources
 
 workspace = navigation.begin(
     "Retrieval", "Which measure finds the right series in this collection?", COLLECTION
 )
+moved.from_retrieval(workspace)
 
 with st.container(border=True):
     pick, segments, learn = st.columns([4, 4, 3], gap="medium", vertical_alignment="center")

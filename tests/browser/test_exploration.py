@@ -18,6 +18,7 @@ SIGNATURES = cb.load_sample("signatures")
 NAMED = {series.name: series for series in SIGNATURES}
 A, B = (NAMED[name] for name in cb.SAMPLES["signatures"].pair)
 LAPTOP, PHONE = ({"viewport": {"width": width, "height": 768}} for width in (1366, 390))
+FOLLOW = "address => { history.pushState({}, '', address); dispatchEvent(new PopStateEvent('popstate')); }"
 
 
 @pytest.fixture(scope="module")
@@ -34,10 +35,7 @@ def follow(tab):
     def go(page, query="", sample="signatures"):
         tab.page.mouse.up()
         tab.page.set_viewport_size(LAPTOP["viewport"])
-        tab.page.evaluate(
-            "address => { history.pushState({}, '', address); dispatchEvent(new PopStateEvent('popstate')); }",
-            f"/{page}?sample={sample}&{query}",
-        )
+        tab.page.evaluate(FOLLOW, f"/{page}?sample={sample}&{query}")
         expect(tab.page.locator("h1")).to_have_text(page.capitalize())
         tab.settle()
         return tab
@@ -155,6 +153,22 @@ def test_any_cell_answers_a_click_within_sight(follow):
     i, j = map(int, app.page.url.partition("cell=")[2].partition("&")[0].split("-"))
     assert abs(i - 200) <= 2 and abs(j - 40) <= 2
     assert explain(aligned("dtw"), i - 1, j - 1).working in app.page.locator(".st-key-working").text_content()
+
+
+@pytest.mark.parametrize(
+    ("link", "arrival"),
+    [
+        ("retrieval?sample=process&view=Map", "groups?sample=process"),
+        (
+            "retrieval?sample=process&view=Classes&classes_by=SPCA",
+            "retrieval?sample=process&view=Classes&by=SPCA",
+        ),
+        ("alignment?a=U1S7&view=Genuine+or+forged%3F", "verify?sample=signatures&questioned=U1S7"),
+    ],
+)
+def test_a_link_of_the_first_release_finds_the_view_that_has_moved(tab, server, link, arrival):
+    tab.page.evaluate(FOLLOW, f"/{link}")
+    expect(tab.page).to_have_url(f"{server}/{arrival}")
 
 
 def test_other_views_and_what_is_taken_away(follow, browser, tmp_path):
