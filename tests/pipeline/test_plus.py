@@ -201,3 +201,17 @@ def test_the_votes_see_a_pattern_that_segments_average_away():
         tuple(np.take(stored.labels, cb.Index(stored, LEARN).distances(queries).argmin(axis=1)))
         == queries.labels
     )
+
+
+def test_a_jump_at_a_break_is_no_direction_and_no_lagged_change():
+    values, time = np.random.default_rng(0).normal(size=(60, 2)).cumsum(axis=0), np.r_[:25, 1000:1035]
+    pieces = [
+        cb.segment(
+            cb.Series(values + jump * (time > 500)[:, None], time=time), measure="cbdtw+", scaling="none"
+        )
+        for jump in (0, 50)
+    ]
+    extract = Extractor(pieces, rich=True)
+    directions = extract.stored.segments[:, extract.segment_columns.parts == "direction"]
+    assert_allclose(*np.split(directions, 2), atol=1e-9)
+    assert_allclose(*Moments.of(pieces, extract.view, rich=True).lags)

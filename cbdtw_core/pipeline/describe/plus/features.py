@@ -165,7 +165,7 @@ def _segment_blocks(moments: Moments) -> dict[str, Block]:
     rows, stops = np.arange(len(moments.place)), np.cumsum(moments.counts)
     before = np.maximum(rows - 1, (stops - moments.counts).repeat(moments.counts))
     after = np.minimum(rows + 1, stops.repeat(moments.counts) - 1)
-    travel = (moments.place[after] - moments.place[before]) / np.maximum(after - before, 1)[:, None]
+    travel = (moments.course[after] - moments.course[before]) / np.maximum(after - before, 1)[:, None]
     return {
         "place": Block(moments.place, "place"),
         "direction": Block(_nearly_unit(travel, moments.counts), "direction"),

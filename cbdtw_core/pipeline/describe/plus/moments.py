@@ -47,9 +47,10 @@ class View:
 
 
 class Moments(NamedTuple):
-    """`place`, `variance` and `root` have a row a segment, and the rest one a series.
+    """`place`, `course`, `variance` and `root` have a row a segment, and the rest one a series.
 
     Attributes:
+        course: the segments' places once the jump at each break is taken out.
         root: the square root of a segment's covariance along the view's axes.
         counts: how many segments each series has.
         values, steps, area: the second moments of the values, of their steps, and of the one with the other.
@@ -57,6 +58,7 @@ class Moments(NamedTuple):
     """
 
     place: Floats
+    course: Floats
     variance: Floats
     root: Floats
     counts: Ints
@@ -71,7 +73,7 @@ class Moments(NamedTuple):
     def of(cls, pieces: Sequence[Segmentation], view: View, rich: bool) -> "Moments":
         """Unless `rich`, there are no lags and no quantiles."""
         counts, (width, rank) = np.array([len(piece) for piece in pieces]), view.axes.shape
-        (place, variance), level = np.zeros((2, counts.sum(), width)), np.empty((len(pieces), width))
+        (place, course, variance), level = np.zeros((3, counts.sum(), width)), np.empty((len(pieces), width))
         axes, spreads = np.empty((len(place), rank, rank)), np.empty((len(place), 1, rank))
         values, steps, area = np.empty((3, len(pieces), width, width))
         lags = np.zeros((len(pieces), len(tuning.LAGS) * rich, width))
@@ -80,16 +82,20 @@ class Moments(NamedTuple):
             checkpoint()
             y, level[k] = view(piece.values)
             n, rows, moves = len(y), slice(stop - len(piece), stop), y[1:] - y[:-1]
+            _spreads(y, piece.bounds, place[rows], variance[rows])
+            unbroken, course[rows] = y, place[rows]
             if len(piece.prepared.breaks):
                 moves[piece.breaks - 1] = 0
+                unbroken = np.cumsum(np.vstack([y[:1], moves]), axis=0)
+                course[rows] = np.add.reduceat(unbroken, piece.bounds[:-1]) / np.diff(piece.bounds)[:, None]
             values[k], steps[k], area[k] = y.T @ y / n, moves.T @ moves * n, y[:-1].T @ moves
             _, axes[rows], spreads[rows, 0], _ = analyse(y @ view.axes, rank, piece.bounds)
-            _spreads(y, piece.bounds, tuning.LAGS, place[rows], variance[rows], lags[k])
             if rich:
+                _changes(unbroken, tuning.LAGS, lags[k])
                 y.sort(axis=0)
                 quantiles[k] = y[(tuning.QUANTILES * (n - 1) + 0.5).astype(int)]
         root = (axes.transpose(0, 2, 1) * np.sqrt(spreads)) @ axes
-        return cls(place, variance, root, counts, level, values, steps, area, lags, quantiles)
+        return cls(place, course, variance, root, counts, level, values, steps, area, lags, quantiles)
 
 
 @kernel
@@ -107,9 +113,9 @@ def _centre(y: Floats, mean: Floats) -> None:
 
 
 @kernel
-def _spreads(y: Floats, bounds: Ints, shares: Floats, place: Floats, variance: Floats, lags: Floats) -> None:
-    """Add up each segment's mean and variance, and the mean squared change over these shares of the length."""
-    n, width = y.shape
+def _spreads(y: Floats, bounds: Ints, place: Floats, variance: Floats) -> None:
+    """Add up each segment's mean and variance."""
+    width = y.shape[1]
     for s in range(len(place)):
         weight = 1 / (bounds[s + 1] - bounds[s])
         for i in range(bounds[s], bounds[s + 1]):
@@ -118,6 +124,12 @@ def _spreads(y: Floats, bounds: Ints, shares: Floats, place: Floats, variance: F
         for i in range(bounds[s], bounds[s + 1]):
             for k in range(width):
                 variance[s, k] += weight * (y[i, k] - place[s, k]) ** 2
+
+
+@kernel
+def _changes(y: Floats, shares: Floats, lags: Floats) -> None:
+    """Add up the mean squared change over these shares of the length."""
+    n, width = y.shape
     for s in range(len(lags)):
         lag = max(1, int(n * shares[s]))
         weight = 1 / (n - lag)
