@@ -1,6 +1,6 @@
 """The one-call forms: each fits on just the series that it is given, and takes settings as keywords too."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,7 @@ from warnings import warn
 
 from cbdtw_core.analyses.retrieval.index import Index, check_pairwise
 from cbdtw_core.base.arrays import Floats
-from cbdtw_core.base.settings import Settings, as_settings
+from cbdtw_core.base.settings import Settings, as_settings, second_and_settings
 from cbdtw_core.compute.parallel import Progress, quietly
 from cbdtw_core.data.dataset import SeriesLike, as_dataset, as_series
 from cbdtw_core.pipeline.alignment import Alignment
@@ -67,9 +67,9 @@ def align(a: SeriesLike, b: SeriesLike, settings: Settings | None = None, **fiel
 
 def pairwise(
     data: Iterable[SeriesLike],
-    settings: Settings | Iterable[SeriesLike] | None = None,
+    others: Iterable[SeriesLike] | Settings | None = None,
+    settings: Settings | None = None,
     *,
-    others: Iterable[SeriesLike] | None = None,
     progress: Progress = quietly,
     executor: Executor | None = None,
     **fields: Any,
@@ -83,14 +83,11 @@ def pairwise(
     array([[0., 2.],
            [2., 0.]])
     """
-    if others is None and isinstance(settings, Iterable) and not isinstance(settings, str | Mapping):
-        others, settings = settings, None
-    members, chosen = as_dataset(data), _for_a_number(settings, fields)
-    if others is not None:
-        return Index(others, chosen, progress=progress).distances(
-            members, progress=progress, executor=executor
-        )
-    check_pairwise(len(members))
+    stored, given = second_and_settings(others, settings)
+    chosen = _for_a_number(given, fields)
+    if stored is not None:
+        return Index(stored, chosen, progress=progress).distances(data, progress=progress, executor=executor)
+    check_pairwise(len(members := as_dataset(data)))
     return Index(members, chosen, progress=progress).pairwise(progress=progress, executor=executor)
 
 

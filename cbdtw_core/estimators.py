@@ -11,6 +11,7 @@ from warnings import warn
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn import get_config
 from sklearn.base import (
     BaseEstimator,
     ClassifierMixin,
@@ -100,13 +101,23 @@ class DistanceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _pa
         self._n_features_out = len(self.index_)
         return self
 
-    def transform(self, X: Collection) -> Floats:
+    def transform(self, X: Collection) -> Any:
         check_is_fitted(self)
-        return self.index_.distances(_queries(X, self.index_))
+        queries = _queries(X, self.index_)
+        return self._output(self.index_.distances(queries), X, queries)
 
-    def fit_transform(self, X: Collection, y: Any = None) -> Floats:
+    def fit_transform(self, X: Collection, y: Any = None) -> Any:
         """Where it learns, each distance comes from a model that saw the label of neither series."""
-        return self.fit(X, y).index_.pairwise()
+        return self._output(self.fit(X, y).index_.pairwise(), X, self.index_.data)
+
+    def _output(self, distances: Floats, X: Collection, data: Dataset) -> Any:
+        """scikit-learn names the rows of its pandas output after those of X, which in a long table are samples."""
+        config = getattr(self, "_sklearn_output_config", {}).get(
+            "transform", get_config()["transform_output"]
+        )
+        if config == "pandas" and isinstance(X, pd.DataFrame) and len(X) != len(data):
+            return pd.DataFrame(distances, [series.name for series in data])
+        return distances
 
 
 class NeighboursClassifier(ClassifierMixin, _parameters(n_neighbors=1, learn=None)):  # type: ignore[misc]

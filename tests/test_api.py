@@ -86,3 +86,25 @@ def test_a_result_shows_in_a_notebook_with_its_names_as_text():
     assert "<table" in html
     assert "&lt;i&gt;Walking" in html
     assert "<i>" not in html
+
+
+def test_the_settings_may_follow_a_second_collection_or_the_labels():
+    X, y = np.random.default_rng(0).normal(size=(6, 30, 3)), list("ababab")
+    data, settings = cb.Dataset.from_arrays(X, y), cb.Settings(segments=2)
+    assert (cb.pairwise(X[:2], X, settings) == cb.pairwise(X[:2], X, segments=2)).all()
+    expected = cb.evaluate(data, settings).mean_average_precision
+    assert cb.evaluate(X, y, settings).mean_average_precision == expected
+    table = cb.sweep(X, y, counts=[2]).to_frame()
+    assert table.iloc[0, :4].tolist() == [2, "optimal", "t2", expected]
+
+
+def test_neighbours_are_a_list_and_a_table():
+    nearest = cb.Index([[0, 1, 2], [0, 1, 5]], measure="dtw", scaling="none").nearest([0, 1, 4])
+    assert nearest.to_frame()[["name", "distance"]].values.tolist() == [["series 2", 1], ["series 1", 2]]
+    assert isinstance(nearest, list) and "<table" in nearest._repr_html_()
+
+
+def test_a_score_warns_of_a_setting_that_it_ignores():
+    data = cb.load_sample("signatures")
+    with pytest.warns(UserWarning, match="segments has no effect"):
+        cb.Index(data[:3], segments=5).score(data[4])

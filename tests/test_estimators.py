@@ -184,3 +184,20 @@ def test_it_says_why(options):
     assert why.channels["channel 4"] > 0.6
     assert list(why.to_frame()["class"]) == ["0"] * max(5, classifier.n_neighbors) + [why.rival.label]
     assert "by channel 4" in repr(why)
+
+
+def test_a_long_frame_gives_a_row_a_series_and_takes_a_label_a_series():
+    frame = cb.Dataset.from_arrays(WAVES, KINDS).to_frame()
+    transformer = DistanceTransformer(measure="dtw").set_output(transform="pandas")
+    for table in (transformer.fit_transform(frame), transformer.transform(frame)):
+        assert list(table.index) == list(frame.id.unique())
+        assert list(table.columns) == list(transformer.get_feature_names_out())
+        assert_allclose(table, cb.pairwise(WAVES, measure="dtw"))
+    with pytest.raises(cb.InputError, match=f"12 series but {len(frame)} labels"):
+        NeighboursClassifier().fit(frame, frame.label)
+
+
+def test_one_array_is_not_taken_for_a_series_a_row():
+    series = np.random.default_rng(0).normal(size=(4, 30, 3))
+    with pytest.raises(cb.InputError, match="Give a list of series, even of just one"):
+        NeighboursClassifier(measure="dtw").fit(series, list("abab")).predict(series[0])

@@ -87,10 +87,17 @@ class Settings:
 def as_settings(settings: object, **changes: Any) -> Settings:
     """What a caller passed for the settings, with any fields that they gave as keywords. None is the defaults."""
     if settings is not None and not isinstance(settings, Settings):
-        raise InputError(f"The settings cannot be {settings!r}. Pass, for example, measure='dtw'.")
+        given = repr(settings) if isinstance(settings, str) else f"a {type(settings).__name__}"
+        raise InputError(f"The settings cannot be {given}. Pass, for example, measure='dtw'.")
     if unknown := [name for name in changes if name not in FIELDS]:
         raise InputError(f"There is no setting called {unknown[0]}. Choose among {', '.join(FIELDS)}.")
     return (settings or Settings()).but(**changes)
+
+
+def second_and_settings(second: Any, settings: object) -> tuple[Any, object]:
+    """The arguments of a call such as `evaluate(X, y, settings)`, where the settings may also come second."""
+    is_settings = settings is None and isinstance(second, Settings | str | Mapping)
+    return (None, second) if is_settings else (second, settings)
 
 
 FIELDS = {spec.name: spec for spec in fields(Settings)}

@@ -17,4 +17,5 @@ class Tabular(ABC):
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<br>{escape(note)}" for note in getattr(self, "notes", ()))
-        return f"<p><b>{escape(repr(self).strip('<>'))}</b>{notes}</p>{self.to_frame().to_html(max_rows=20)}"
+        title = type(self).__name__ if isinstance(self, list) else repr(self).strip("<>")
+        return f"<p><b>{escape(title)}</b>{notes}</p>{self.to_frame().to_html(max_rows=20)}"

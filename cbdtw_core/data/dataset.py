@@ -128,8 +128,6 @@ def as_series(item: SeriesLike, name: str = "series", channels: int | None = Non
                 "Pass the rows of one of them, or use the table as a collection."
             )
         return members[0]
-    if frames.is_pandas(item, "Series") and item.index.dtype.kind in "Mm":
-        return Series(item.to_numpy(float, na_value=np.nan), name=name, time=item.index)
     item = list(item) if isinstance(item, Iterator) else item
     if (array := _numbers(item)) is None or array.ndim != 2:
         return Series(item, name=name)
@@ -143,9 +141,13 @@ def as_series(item: SeriesLike, name: str = "series", channels: int | None = Non
     return Series(values, name=name, notes=notes)
 
 
-def as_dataset(items: Iterable[SeriesLike], channels: int | None = None) -> Dataset:
-    """The Dataset that `Dataset.from_arrays` makes of these, unless they are one."""
-    return items if isinstance(items, Dataset) else Dataset.from_arrays(items, channels=channels)
+def as_dataset(
+    items: Iterable[SeriesLike], channels: int | None = None, labels: Iterable[object] | None = None
+) -> Dataset:
+    """The Dataset that `Dataset.from_arrays` makes of these, unless they are one and keep their labels."""
+    if isinstance(items, Dataset) and labels is None:
+        return items
+    return Dataset.from_arrays(items, labels, channels=channels)
 
 
 def _members(
@@ -165,6 +167,11 @@ def _members(
         with _frame_remedies():
             return tuple(frames.as_collection(collection, "the table", options, count)), ()
     if isinstance(collection, np.ndarray) and collection.dtype != object and collection.ndim > 1:
+        if collection.ndim == 2 and (channels or 1) > 1:
+            raise InputError(
+                f"An array of {len(collection)} × {collection.shape[1]} values is no collection of series with "
+                f"{channels} channels. Give a list of series, even of just one."
+            )
         if collection.ndim == 2 and not options.axes:
             notes = (
                 "Each row of the array was taken for a series of one channel. Put one series in a list.",

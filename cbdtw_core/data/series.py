@@ -41,7 +41,7 @@ class Series:
         channels: a name for each column; "channel 1", "channel 2", … where the source has none.
         name: what messages and figures call the series.
         label: its class, or None where it has none (a forgery).
-        time: a number for each sample, or None. Dates and durations may be given, and become seconds.
+        time: a number for each sample, or None. Dates and durations become seconds, as does a pandas index of them.
         notes: what was done to the input, a sentence each.
         strokes: for pen data, the first sample of each stroke; None for anything else.
         writer: for a signature, the writer whom it belongs to or imitates.
@@ -68,6 +68,9 @@ class Series:
     breaks: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
     def __post_init__(self) -> None:
+        index: Any = getattr(self.values, "index", None)
+        if self.time is None and hasattr(index, "dtype") and index.dtype.kind in "Mm":
+            self._set(time=index)
         values = as_matrix(self.values, self.name)
         channels = tuple(map(str, self.channels)) or numbered_channels(values.shape[1])
         if len(channels) != values.shape[1] or len(set(channels)) != len(channels):
@@ -172,7 +175,7 @@ class Series:
 
     def _rows(self, rows: Ints) -> "Series":
         if len(rows) < limits.MIN_SAMPLES:
-            first, last = self.times_at([0, len(self) - 1])
+            first, last = map(self.when, (0, len(self))) if self.is_dated else self.times_at([0, len(self)])
             raise InputError(
                 f"That part of {self.name} has {len(rows)} samples, and a series needs {limits.MIN_SAMPLES}. "
                 f"Choose more of its {len(self):,}, which run from {first} to {last}."

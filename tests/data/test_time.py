@@ -162,3 +162,9 @@ def test_between_takes_dates_in_the_series_own_zone():
 def test_an_array_holds_series_whole():
     series = ramp(MINUTES)
     assert np.array([series, series])[1] is series
+
+
+def test_a_pandas_index_of_dates_is_the_time():
+    frame = pd.DataFrame(RNG.normal(size=(120, 2)), SHUTDOWN)
+    assert Series(frame).breaks.tolist() == Series(frame[0]).breaks.tolist() == [60]
+    assert Series(frame.reset_index(drop=True)).time is None

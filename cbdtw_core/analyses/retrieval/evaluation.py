@@ -1,7 +1,7 @@
 """Leave-one-out retrieval over a labelled collection."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from time import perf_counter
@@ -13,7 +13,7 @@ from cbdtw_core.analyses.retrieval.scores import RECALLS, Ranked, Retrieval, sco
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.base.settings import Settings, as_settings
+from cbdtw_core.base.settings import Settings, as_settings, second_and_settings
 from cbdtw_core.compute.parallel import Progress, quietly, within
 from cbdtw_core.data.dataset import Dataset, SeriesLike, as_dataset
 from cbdtw_core.pipeline.fit import Fit
@@ -27,9 +27,9 @@ _STRIP_CELLS = 8_000_000
 
 def evaluate(
     data: Iterable[SeriesLike],
-    settings: Settings | Iterable[object] | None = None,
+    labels: Iterable[object] | Settings | None = None,
+    settings: Settings | None = None,
     *,
-    labels: Iterable[object] | None = None,
     folded: bool = False,
     progress: Progress = quietly,
     executor: Executor | None = None,
@@ -47,11 +47,10 @@ def evaluate(
     >>> evaluate([[0, 1, 2], [0, 1, 3], [2, 1, 0], [3, 1, 0]], ["up", "up", "down", "down"], measure="dtw")
     <Retrieval by dtw: mAP 1.000, accuracy 1.000, 4 queries>
     """
-    if labels is None and isinstance(settings, Iterable) and not isinstance(settings, str | Mapping):
-        labels, settings = settings, None
-    started, data = perf_counter(), as_dataset(data) if labels is None else Dataset.from_arrays(data, labels)
+    started, (classes, given) = perf_counter(), second_and_settings(labels, settings)
+    data = as_dataset(data, labels=classes)
     members = labelled(data)
-    fit = Fit.untaught(Pieces(members, as_settings(settings, **fields)), progress=progress)
+    fit = Fit.untaught(Pieces(members, as_settings(given, **fields)), progress=progress)
     result = rank(fit, folded, progress, executor)
     unlabelled = len(data) - len(members)
     notes = (f"{unlabelled:,} series have no label and were left out.",) if unlabelled else ()

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import product
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
+from warnings import warn
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.base.settings import Settings, as_settings
+from cbdtw_core.base.tabular import Tabular
 from cbdtw_core.compute.parallel import Progress, quietly, within
 from cbdtw_core.data.dataset import SeriesLike, as_dataset, as_series
 from cbdtw_core.data.series import Series
@@ -24,6 +26,8 @@ from cbdtw_core.pipeline.warp.batch import Stack
 from cbdtw_core.pipeline.warp.pruning import Pruned
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from cbdtw_core.analyses.verification import Verifier
 
 
@@ -33,6 +37,17 @@ class Neighbour(NamedTuple):
     position: int
     distance: float
     series: Series
+
+
+class Neighbours(Tabular, list[Neighbour]):
+    """Stored series, nearest first."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each."""
+        import pandas as pd
+
+        rows = [(each.position, each.series.name, each.series.label, each.distance) for each in self]
+        return pd.DataFrame(rows, columns=["position", "name", "label", "distance"])
 
 
 class Index:
@@ -108,7 +123,7 @@ class Index:
             matrix[np.ix_(rows, columns)] = model.distances(a, b, share, executor)
         return matrix
 
-    def nearest(self, query: SeriesLike, k: int = 5) -> list[Neighbour]:
+    def nearest(self, query: SeriesLike, k: int = 5) -> Neighbours:
         """The k stored series nearest to the query, nearest first."""
         if not isinstance(k, Integral) or k < 1:
             raise InputError(f"k is {k!r}. Ask for a whole number of neighbours, at least one.")
@@ -117,12 +132,14 @@ class Index:
             (row,) = self.distances([series])
         else:
             row = self._pruned(fit.stack([series]), int(k))
-        return [
-            Neighbour(at, float(row[at]), self.data[at]) for at in np.argsort(row, kind="stable")[:k].tolist()
-        ]
+        nearest = np.argsort(row, kind="stable")[:k].tolist()
+        return Neighbours(Neighbour(at, float(row[at]), self.data[at]) for at in nearest)
 
     def score(self, series: SeriesLike) -> float:
         """How unlike the few stored references a series is: the score of `verify`. Lower is more like them."""
+        for note in self._verifier.notes:
+            if "has no effect" in note:
+                warn(note, stacklevel=2)
         return self._verifier(self._series(series, "the query"))
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from cbdtw_core.analyses.retrieval.evaluation import labelled, rank
 from cbdtw_core.analyses.retrieval.scores import Retrieval
 from cbdtw_core.base.arrays import evenly
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.base.settings import FIELDS, Settings, as_settings
+from cbdtw_core.base.settings import FIELDS, Settings, as_settings, second_and_settings
+from cbdtw_core.base.tabular import Tabular
 from cbdtw_core.compute.parallel import Progress, each, quietly, within
 from cbdtw_core.data.dataset import Dataset, SeriesLike, as_dataset
 from cbdtw_core.pipeline.fit import Fit, example_series
@@ -18,23 +19,43 @@ from cbdtw_core.pipeline.measures import MEASURES, for_quantity
 from cbdtw_core.pipeline.pieces import Pieces
 from cbdtw_core.pipeline.segment import COSTS, SEGMENTERS
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 COUNTS = (2, 5, 10, 15, 20, 30)
 _CLASS_SIZE = 20
 
 
+class Sweep(Tabular, list[Retrieval]):
+    """The evaluation of each way to cut."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each, with its settings and scores."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {name: getattr(each.settings, name) for name in ("segments", "segmenter", "cost")}
+            | {"mAP": each.mean_average_precision, "accuracy": each.accuracy}
+            for each in self
+        )
+
+
 def sweep(
     data: Iterable[SeriesLike],
+    labels: Iterable[object] | Settings | None = None,
     settings: Settings | None = None,
     *,
     counts: Sequence[int] = COUNTS,
     folded: bool = False,
     progress: Progress = quietly,
     **fields: Any,
-) -> list[Retrieval]:
+) -> Sweep:
     """Evaluate each segment count under each cost and segmenter. Each is what `evaluate` gives for it."""
-    members, ways = labelled(as_dataset(data)), ways_to_cut(for_quantity(as_settings(settings, **fields)))
+    classes, given = second_and_settings(labels, settings)
+    members = labelled(as_dataset(data, labels=classes))
+    ways = ways_to_cut(for_quantity(as_settings(given, **fields)))
     counts = [ways[0].but(segments=count).segments for count in counts]
-    results = []
+    results = Sweep()
     for done, way in enumerate(ways):
         share = within(progress, done / len(ways), (done + 1) / len(ways))
         cuts = _cut_all(Pieces(members, way), counts, within(share, 0, 0.5))

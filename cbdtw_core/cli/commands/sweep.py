@@ -25,7 +25,7 @@ def run(options: Namespace) -> None:
     settings, (data,) = choosing.settings(options), reading.read(options, (reading.collection, options.data))
     members = sweeps.thinned(data, options.most) if options.most else labelled(data)
     with output.progress_bar() as progress:
-        results = cb.sweep(members, settings, counts=options.counts, progress=progress)
+        results: list[cb.Retrieval] = cb.sweep(members, settings, counts=options.counts, progress=progress)
         results.sort(key=lambda each: -each.mean_average_precision)
         notes = list(data.notes)
         if len(members) < len(labelled(data)):

@@ -14,7 +14,7 @@ from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError, UnknownColumns
 from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.data.dataset import Dataset
-from cbdtw_core.data.options import Question, ReadOptions, named, setting
+from cbdtw_core.data.options import OPTIONS, Question, ReadOptions, named, setting
 from cbdtw_core.data.readers import naming
 from cbdtw_core.data.readers.files import File, Source, files_in, is_hidden, source_path
 from cbdtw_core.data.readers.formats import BY_EXTENSION, read_file
@@ -76,6 +76,8 @@ def read_dataset(
     >>> read_dataset(BytesIO(f"id,label,x\\n{rows}".encode())).labels
     ('u', 'v')
     """
+    for keyword in options.keys() - OPTIONS.keys():
+        raise InputError(f"There is no option called {keyword}. Choose among {', '.join(OPTIONS)}.")
     if transpose and not options.get("layout"):
         options["layout"] = "channels,samples"
     chosen = ReadOptions(roles=dict(roles or {}), **options)

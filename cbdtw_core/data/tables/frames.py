@@ -49,7 +49,7 @@ def as_collection(frame: Any, name: str, options: ReadOptions, count: int | None
     roles = set(assign(table, {}).values()) if len(table) else {"id"}
     # An index of whole numbers, such as a shuffled part of a table keeps, is no clock.
     has_times = "time" in roles and not (frame.index.dtype.kind in "iu" and "time" in table.roles.values())
-    if options.layout or (count != len(frame) and (has_times or roles & {"id", "tag", "x"})):
+    if options.layout or roles & {"id", "tag", "x"} or (has_times and count != len(frame)):
         members = from_table(table, options)
     else:
         members = from_table(table, replace(options, layout="series,samples"))
