@@ -1,8 +1,12 @@
-"""Takes the README's picture. Run it from the project's root: python -m scripts.screenshot"""
+"""Takes the manual's pictures. Run it from the project's root: python -m scripts.screenshot"""
 
 from tests.browser.driver import App, chromium, serve
 
+HEIGHTS = {"alignment": 1000, "verify": 900, "groups": 950, "changes": 850, "find": 1100}
+
 with chromium() as browser, serve() as address:
-    app = App(browser, f"{address}/alignment", viewport={"width": 1366, "height": 1180})
-    app.page.wait_for_timeout(2000)
-    app.page.screenshot(path="docs/alignment.png")
+    for page, height in HEIGHTS.items():
+        app = App(browser, f"{address}/{page}", ready=".main-svg", viewport={"width": 1366, "height": height})
+        app.page.wait_for_timeout(2000)
+        app.page.screenshot(path=f"docs/{page}.png")
+        app.page.context.close()

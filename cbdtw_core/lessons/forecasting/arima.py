@@ -10,7 +10,7 @@ from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.lessons.forecasting.correlation import deviation
 
-MOST_SAMPLES, _MOST_TRIES = 300, 1200
+MOST_SAMPLES, _MOST_TRIES = 300, 1800
 """ARIMA is fitted to the latest samples in a bounded number of tries, so that it takes seconds at worst."""
 
 
