@@ -48,7 +48,7 @@ class Departure(Tabular):
         kind: whether it departs more in "value" or in "timing".
         places: the sample of the typical series that each sample answers to.
         observed, expected, spread: samples × channels, in the typical series' units. What is expected is the
-            typical series at this one's pace, moved as far as the examples' levels and correlations allow.
+            typical series at this one's pace, moved as far as the examples' courses, levels and correlations allow.
     """
 
     series: Series

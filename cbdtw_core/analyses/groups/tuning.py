@@ -40,6 +40,8 @@ MOST_JUDGED = 64
 """So many examples fix a spread to within a tenth, before it is smoothed."""
 
 # Departures
+STYLE_RIDGE, STYLE_MISFIT = 0.03, 1.5
+"""How firmly a blend of the examples' own ways is held to none, and the misfit in spreads that halves a place's say."""
 DRIFT = 0.35
 """The share on either side over which a channel's level is taken. What lasts less long is a bump."""
 LEVEL = (2.5, 4.5)

@@ -8,13 +8,15 @@ from numpy.typing import ArrayLike
 
 from cbdtw_core.analyses.groups import tuning
 from cbdtw_core.analyses.groups.average import Model
+from cbdtw_core.analyses.groups.styles import Styles
 from cbdtw_core.analyses.groups.timing import Timing, at, smoothed
 from cbdtw_core.analyses.groups.units import Units
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.pipeline.prepare import resample
 
-_DRIFT_PLACES = 40
+_COARSE = 40
+"""What changes slowly is found at no more places than this."""
 
 
 class Gaps(NamedTuple):
@@ -41,8 +43,15 @@ class Gaps(NamedTuple):
 
     def squares(self, columns: Floats, places: int) -> Floats:
         """The squares of some of its columns, at evenly spaced places of the typical series."""
-        squares = smoothed(columns**2, len(columns) // (2 * places), odd=False)
-        return at(squares, self.timing.in_series(places))
+        return self.evenly(columns**2, places)
+
+    def evenly(self, columns: Floats, places: int) -> Floats:
+        """Some columns at evenly spaced places of the typical series."""
+        return at(smoothed(columns, len(columns) // (2 * places), odd=False), self.timing.in_series(places))
+
+    def unstyled(self, styles: Styles) -> Floats:
+        """The values, less what a blend of the examples' ways accounts for."""
+        return self.values - at(styles.blend(self.evenly(self.values, len(styles.spread))), self.places)
 
 
 class Measured(NamedTuple):
@@ -76,12 +85,14 @@ class Yardstick(NamedTuple):
     """How the examples vary.
 
     Attributes:
+        styles: the courses that their gaps take.
         level: how far each channel usually drifts from the typical series.
         surprise: takes gaps to what is left of each once the other channels' gaps have predicted it.
         spread, time_spread: that of the surprises and of `Gaps.times`, at evenly spaced places.
         damping: what each channel's flicker is divided by.
     """
 
+    styles: Styles
     level: Floats
     surprise: Floats
     spread: Floats
@@ -89,9 +100,10 @@ class Yardstick(NamedTuple):
     damping: Floats
 
     def __call__(self, gaps: Gaps) -> Measured:
-        level = drift(gaps.values)
+        unstyled = gaps.unstyled(self.styles)
+        level = drift(unstyled)
         counted = np.interp(np.abs(level) / self.level, tuning.LEVEL, (0, 1))
-        rest = gaps.values - (1 - counted) * level
+        rest = unstyled - (1 - counted) * level
         local = at(self.spread, gaps.places)
         spread = np.hypot(local, counted * self.level)
         emphasis = spread / np.hypot(local, counted * self.level / tuning.LASTING)
@@ -127,9 +139,13 @@ class Evidence:
 
     def __init__(self, gaps: Sequence[Gaps], trust: Floats, places: int) -> None:
         self._gaps, self._trust, self._places = gaps, trust, places
-        levels = [drift(each.values) for each in gaps]
+        coarse = min(places, _COARSE)
+        self._courses = np.array([each.evenly(each.values, coarse) for each in gaps])
+        self._plain = plain_spread(gaps, trust, coarse)
+        unstyled = [each.unstyled(self._styles(self._without(k))) for k, each in enumerate(gaps)]
+        levels = [drift(each) for each in unstyled]
         self._level_squares = np.array([np.mean(level**2, axis=0) for level in levels])
-        rests = [each.values - level for each, level in zip(gaps, levels, strict=True)]
+        rests = [each - level for each, level in zip(unstyled, levels, strict=True)]
         self._scatters = np.array([rest.T @ rest / len(rest) for rest in rests])
         surprises = [
             rest @ _surprise(_mean(self._scatters, self._without(k))) for k, rest in enumerate(rests)
@@ -146,6 +162,7 @@ class Evidence:
         checkpoint()
         trust = self._without(without)
         return Yardstick(
+            self._styles(trust),
             np.sqrt(_mean(self._level_squares, trust) + tuning.FLOOR**2),
             _surprise(_mean(self._scatters, trust)),
             _spread(self._squares, trust, tuning.FLOOR),
@@ -156,6 +173,10 @@ class Evidence:
     def sizes(self) -> Floats:
         """Each example's, by the yardstick of the others."""
         return np.array([self.yardstick(k)(gaps).size for k, gaps in enumerate(self._gaps)])
+
+    def _styles(self, trust: Floats) -> Styles:
+        checkpoint()
+        return Styles.of(self._courses, trust, self._plain)
 
     def _without(self, examples: ArrayLike) -> Floats:
         return self._trust * ~np.isin(np.arange(len(self._trust)), examples)
@@ -170,7 +191,8 @@ def guessed(places: int, channels: int) -> Yardstick:
     """The yardstick of a single example."""
     spread = np.full((places, channels), tuning.ALONE * tuning.FLOOR)
     times = np.tile(tuning.ALONE**0.5 * _time_floors(places), (places, 1))
-    return Yardstick(spread[0], np.eye(channels), spread, times, np.ones(channels))
+    styles = Styles(np.zeros((channels, 1, places)), spread)
+    return Yardstick(styles, spread[0], np.eye(channels), spread, times, np.ones(channels))
 
 
 def sustained(columns: Floats) -> Floats:
@@ -180,7 +202,7 @@ def sustained(columns: Floats) -> Floats:
 
 def drift(columns: Floats) -> Floats:
     """The running median over a long stretch, which follows a level and passes over a bump."""
-    places = min(len(columns), _DRIFT_PLACES)
+    places = min(len(columns), _COARSE)
     coarse, reach = (
         resample(smoothed(columns, len(columns) // (2 * places)), places),
         round(tuning.DRIFT * places),

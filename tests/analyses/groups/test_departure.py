@@ -71,6 +71,18 @@ def test_a_level_that_varies_among_the_examples_hides_no_bump():
     assert usual.departure(changed(series, 0, 0, None, 8)).score > 3
 
 
+def test_a_swing_that_varies_among_the_examples_hides_no_bump():
+    gains = [*np.linspace(0.5, 1.5, 12), 1.3]
+    *examples, series = (
+        replace(each, values=each.values * [1, 1, gain])
+        for each, gain in zip(gestures(13, length=100), gains, strict=True)
+    )
+    usual = cb.typical(examples)
+    assert usual.departure(series).score < 1.5
+    worst = usual.departure(changed(series, 2, 25, 45, 0.6 * np.hanning(20))).stretches[0]
+    assert worst.channel == "w" and 25 <= worst.start < 35 < worst.stop <= 45
+
+
 def test_a_lasting_step_outweighs_the_blips_of_real_series():
     members = [each for each in cb.load_sample("japanese-vowels") if each.label == "speaker 1"]
     usual, named = cb.typical(members[:15]), []
