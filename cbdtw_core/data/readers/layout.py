@@ -192,7 +192,7 @@ def _is_header(rows: list[list[str]], body: list[list[str]], typed: list[int], n
         stands_out = len(first) > FEW and (below := _numbers(body[0], typed)) != sorted(below)
         if has_fractions or has_words or not first[0] or stands_out:
             return True
-    if has_words or _may_name_columns(first, body, typed):
+    if has_words or _may_name_columns(first, rows[1:_JUDGED_ROWS] + body, typed):
         raise _unclear_first_row(first, name)
     return False
 

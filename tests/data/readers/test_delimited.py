@@ -227,3 +227,9 @@ def test_a_first_row_that_may_be_a_header_of_numbers_is_a_question(upload, first
     assert read_series(upload(content), header=True).values.tolist() == WAVE
     assert len(read_series(upload(content), header=False)) == len(WAVE) + 1
     assert not read_series(upload(lines(WAVE))).notes
+
+
+def test_a_first_row_far_from_the_later_ones_is_data_if_the_next_are_near_it(upload):
+    rows = [[start, start + 1] for start in [*range(100, 0, -4), *[0, 1] * 10]]
+    series = read_series(upload("\n".join(f"{x},{y}" for x, y in rows)))
+    assert series.values.tolist() == rows
