@@ -7,7 +7,7 @@ import numpy as np
 from cbdtw_core.base import limits
 from cbdtw_core.base.arrays import Floats
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.data.options import ReadOptions, ask, setting
+from cbdtw_core.data.options import Question, ReadOptions, ask, setting
 
 # An axis that is so many times as long as another, or as smooth, is clearly so.
 _CLEARLY = 2
@@ -68,6 +68,14 @@ def rows_are_series(matrix: np.ndarray) -> bool | None:
     if is_smooth_across(matrix.T):
         return False
     return True if columns > rows else None
+
+
+def ask_rows(cause: str, may_be_samples: bool = True) -> Question:
+    """The question of what a matrix's rows are."""
+    answers = {"channels,samples": "if each row is a channel", "series,samples": "if each is a series"}
+    return ask(
+        cause, "layout", answers | ({"samples,channels": "if each is a sample"} if may_be_samples else {})
+    )
 
 
 def oriented(

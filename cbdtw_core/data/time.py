@@ -82,11 +82,13 @@ def _typed_times(given: np.ndarray) -> tuple[Floats, str, tzinfo | None]:
     if isinstance(index, pd.PeriodIndex):
         index = index.to_timestamp()
     dates = pd.to_datetime(index, format="ISO8601", utc=True)
-    return (
-        (dates.tz_localize(None).to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s"),
-        "date",
-        (getattr(index, "tz", None)),
-    )
+    return as_seconds(dates.tz_localize(None).to_numpy()), "date", getattr(index, "tz", None)
+
+
+def as_seconds(moments: np.ndarray) -> Floats:
+    """NumPy's durations in seconds, or its dates in seconds since 1970."""
+    spans = moments - np.datetime64(0, "s") if moments.dtype.kind == "M" else moments
+    return spans / np.timedelta64(1, "s")
 
 
 def as_dates(seconds: Floats, zone: tzinfo | None) -> np.ndarray:

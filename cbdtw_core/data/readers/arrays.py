@@ -8,7 +8,7 @@ import numpy as np
 
 from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.data.gathering import noted
+from cbdtw_core.data.gathering import LEFT_OUT, noted
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File, open_zip
 from cbdtw_core.data.readers.variables import from_array, from_variables
@@ -32,7 +32,7 @@ def read_npz(file: File, options: ReadOptions) -> list[Series]:
                 errors[key] = error
     if errors and (options.sheet in errors or not any(array.ndim > 1 for array in arrays.values())):
         raise errors.get(options.sheet or "") or next(iter(errors.values()))
-    return noted(from_variables(arrays, file, options), *(f"Left out: {error}" for error in errors.values()))
+    return noted(from_variables(arrays, file, options), *(f"{LEFT_OUT}{error}" for error in errors.values()))
 
 
 def parts(file: File) -> list[str]:

@@ -16,8 +16,7 @@ from cbdtw_core.data.readers.dialect import SPACE, find_separator, refuse_split_
 from cbdtw_core.data.readers.files import File
 from cbdtw_core.data.readers.grid import HEAD_ROWS, Grid, Row, shared
 from cbdtw_core.data.readers.layout import COMMENT_MARK, Layout, find_layout
-from cbdtw_core.data.series import Series
-from cbdtw_core.data.tables import Table, from_table
+from cbdtw_core.data.tables import Table
 from cbdtw_core.data.tables.cells import find_decimal, kind_of
 from cbdtw_core.data.tables.roles import assign
 
@@ -25,11 +24,6 @@ _QUOTED_CELL = re.compile(r'(?<![^,;\t|\n])"[^"]*+(?:""[^"]*+)*+"(?![^,;\t|\n])'
 _DOTTED_DATE = re.compile(r"\b\d\d\.\d\d\.\d{4}\b")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _JUDGED_LINES = 20
-
-
-def read(file: File, options: ReadOptions) -> list[Series]:
-    """The series in a text table."""
-    return from_table(table(file, options), options)
 
 
 def table(file: File, options: ReadOptions) -> Table:

@@ -11,6 +11,7 @@ from cbdtw_core.data.options import ReadOptions, setting
 from cbdtw_core.data.readers.files import File, parsing
 from cbdtw_core.data.readers.pen import looks_like_pen
 from cbdtw_core.data.series import Series
+from cbdtw_core.data.tables import from_table
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Format:
         extensions: in lower case.
         module: the module of this package that reads it, imported on first use.
         reader: its function of a File and ReadOptions that returns a list of Series, each named after the
-            file or after its place in it.
+            file or after its place in it. None where the file is one table.
         has_table: whether the module's `table`, with the same arguments, gives the file's columns.
         has_parts: whether the module's `parts` lists a File's sheets or variables.
     """
@@ -30,7 +31,7 @@ class Format:
     title: str
     extensions: tuple[str, ...]
     module: str
-    reader: str = "read"
+    reader: str | None = "read"
     has_table: bool = False
     has_parts: bool = False
 
@@ -40,7 +41,11 @@ class Format:
 
 PEN = Format("a pen file", (".svc",), "pen")
 TEXT = Format(
-    "a table", (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".prn", ".asc"), "delimited", has_table=True
+    "a table",
+    (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".prn", ".asc"),
+    "delimited",
+    None,
+    has_table=True,
 )
 FORMATS = (
     PEN,
@@ -51,7 +56,7 @@ FORMATS = (
     Format("a .ts file", (".ts",), "uea"),
     Format("an ARFF file", (".arff",), "arff"),
     Format("a workbook", (".xlsx", ".xlsm", ".xls", ".ods"), "workbook", has_table=True, has_parts=True),
-    Format("a Parquet file", (".parquet", ".pq"), "parquet", has_table=True),
+    Format("a Parquet file", (".parquet", ".pq"), "parquet", None, has_table=True),
     Format("a NumPy array", (".npy",), "arrays", "read_npy"),
     Format("a NumPy archive", (".npz",), "arrays", "read_npz", has_parts=True),
     Format("a MATLAB file", (".mat",), "matlab", has_parts=True),
@@ -74,7 +79,8 @@ def read_file(file: File, options: ReadOptions) -> list[Series]:
     """The series in one file."""
     format = format_of(file)
     with parsing(file.name, format.title):
-        members = format.function(format.reader)(file, options)
+        found = format.function(format.reader or "table")(file, options)
+        members = found if format.reader else from_table(found, options)
     if not members:
         raise InputError(f"{file.name} holds no series. Choose a file with numbers in it.")
     if not file.assumed_encoding:

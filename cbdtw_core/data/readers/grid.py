@@ -12,7 +12,7 @@ from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.data.options import ReadOptions
-from cbdtw_core.data.readers.layout import UNNAMED, Layout, count_kinds, find_layout, is_comment
+from cbdtw_core.data.readers.layout import UNNAMED, Layout, count_kinds, find_layout, is_comment, quoted
 from cbdtw_core.data.series import label_text
 from cbdtw_core.data.tables.cells import MISSING, find_decimal, kind_of
 from cbdtw_core.data.tables.columns import Table, TableColumn, column_names
@@ -111,7 +111,7 @@ class Grid:
                 )
                 if kind_of(row[0]) != "text" or not (is_total or is_prose):
                     break
-                first = _quoted(row)
+                first = quoted(row)
             stop -= 1
         return stop, (f"The closing lines from {first!r} on were left out.",) if first else ()
 
@@ -126,7 +126,7 @@ class Grid:
                 if len(row) != 1 or width != 1 or self.rows[number - 1] != '""':
                     continue
             elif row in above or is_comment(row):
-                left_out.append(_quoted(_spelled(row)))
+                left_out.append(quoted(_spelled(row)))
                 continue
             if len(row) != width:
                 # The other values of a row with one too many or too few may be in the wrong columns.
@@ -166,7 +166,3 @@ def _numbers(cells: Row, decimal: str) -> np.ndarray:
 def _spelled(row: Row) -> list[str]:
     """A row as text, to judge its place in the table by."""
     return [cell if isinstance(cell, str) else label_text(cell) or "" for cell in row]
-
-
-def _quoted(row: list[str]) -> str:
-    return " ".join(filter(None, row))[:60]

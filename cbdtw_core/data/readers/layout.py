@@ -88,7 +88,7 @@ def find_layout(rows: list[list[str]], name: str, header: bool | None, spaced: b
     headings = [] if chosen is None else candidates[chosen]
     notes = []
     if skipped := [number for number in above if number != chosen]:
-        first = " ".join(filter(None, rows[skipped[0]]))[:60]
+        first = quoted(rows[skipped[0]])
         notes.append(
             f"Lines above the data that do not name columns were left out: {len(skipped)}, from {first!r}."
         )
@@ -109,6 +109,10 @@ def find_layout(rows: list[list[str]], name: str, header: bool | None, spaced: b
     headings += [""] * (width - len(headings))
     empty: list[Kind] = ["missing"] * (len(headings) - width)
     return Layout(start, len(headings), headings, kinds + empty, typed, tuple(notes))
+
+
+def quoted(row: list[str]) -> str:
+    return " ".join(filter(None, row))[:60]
 
 
 def is_comment(row: Sequence[object]) -> bool:

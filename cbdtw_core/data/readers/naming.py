@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from cbdtw_core.base.errors import InputError
-from cbdtw_core.data.readers.pen import FORGED, signed
+from cbdtw_core.data.readers.pen import FORGED, VERDICT, signed
 from cbdtw_core.data.series import Series
 
 _DIMENSION = re.compile(r"Dimension\d+(?=_TRAIN|_TEST|$)", re.IGNORECASE)
@@ -100,7 +100,7 @@ def _label_and_writer(
 def _only_writer(path: PurePosixPath) -> str | None:
     """The folder that tells no files apart, but holds "genuine" and "forged" or lies within an archive."""
     *above, folder = ("", *path.parent.parts)
-    if folder.lower() == "genuine" or FORGED.fullmatch(folder):
+    if VERDICT.fullmatch(folder):
         return _ARCHIVE.sub("", above[-1]) or None
     return folder if any(map(_ARCHIVE.search, above)) else None
 
@@ -116,7 +116,7 @@ def _class_folders(paths: Collection[PurePosixPath]) -> dict[PurePosixPath, str]
         path: [
             _ARCHIVE.sub("", part)
             for part in path.parent.parts[shared:]
-            if part.lower() not in (*_SPLITS, "genuine") and not FORGED.fullmatch(part)
+            if part.lower() not in _SPLITS and not VERDICT.fullmatch(part)
         ]
         for path in paths
     }

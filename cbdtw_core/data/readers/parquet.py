@@ -8,14 +8,8 @@ from cbdtw_core.base import limits
 from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File
 from cbdtw_core.data.readers.grid import Grid
-from cbdtw_core.data.series import Series
-from cbdtw_core.data.tables import Table, from_table
+from cbdtw_core.data.tables import Table
 from cbdtw_core.data.tables.frames import frame_table
-
-
-def read(file: File, options: ReadOptions) -> list[Series]:
-    """The series in a Parquet table."""
-    return from_table(table(file, options), options)
 
 
 def table(file: File, options: ReadOptions) -> Table:

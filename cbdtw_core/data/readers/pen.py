@@ -30,6 +30,8 @@ _NUMBERED = re.compile(r"U(\d+)S(\d+)|USER(\d+)_(\d+)", re.IGNORECASE)
 _MCYT_NAME = re.compile(r"(?:\d{4}_)?(\d{4})([vf])\d\d", re.IGNORECASE)
 _LAST_GENUINE = 20
 FORGED = re.compile(r"((skilled|random)[ _-]?)?forg(ed|ery|eries)[ _-]?\d*", re.IGNORECASE)
+VERDICT = re.compile(f"genuine|{FORGED.pattern}", re.IGNORECASE)
+"""The name of a folder that says whether its signatures are genuine."""
 _MCYT_ROLES = ("time", "x", "y", "pressure", "pen up", "azimuth", "altitude")
 # SVC2004's tablet reports a point every 10 ms.
 _INTERVAL = 10
@@ -60,9 +62,7 @@ def implied_roles(table: Table, path: PurePosixPath) -> dict[str, str]:
     is_bare = len(table) > 1 and all(column.is_nameless and column.kind == "number" for column in columns)
     if is_bare and len(columns) == len(_MCYT_ROLES) and _is_mcyt(*(column.numbers for column in columns)):
         return dict(zip(names, _MCYT_ROLES, strict=True))
-    if not signed(path) and not any(
-        part.lower() == "genuine" or FORGED.fullmatch(part) for part in path.parts[-3:-1]
-    ):
+    if not signed(path) and not any(map(VERDICT.fullmatch, path.parts[-3:-1])):
         return {}
     if not is_bare:
         position = {column.name: column.words for column in columns if column.words in ("x", "y")}
@@ -123,18 +123,14 @@ def read(file: File, options: ReadOptions) -> list[Series]:
     ]
 
 
-def _milliseconds(series: Series) -> float:
-    """The milliseconds in a unit of its times. A clock of unknown unit is left as it is."""
-    return (UNITS[series.time_unit] or 1e-3) / 1e-3
-
-
 def write_svc2004(series: Series) -> str:
     """A pen series as the text of an SVC2004 Task 2 file, with zeros for the channels that it lacks."""
     if not series.is_pen or series.strokes is None:
         raise InputError(f"{series.name} is not pen data. It needs channels x and y, and a pen state.")
     columns = dict(zip(series.channels, series.values.T, strict=True))
     x, y, *others = (columns.get(channel, np.zeros(len(series))) for channel in CHANNELS)
-    time = _INTERVAL * np.arange(len(series)) if series.time is None else series.time * _milliseconds(series)
+    unit = (UNITS[series.time_unit] or 1e-3) / 1e-3
+    time = _INTERVAL * np.arange(len(series)) if series.time is None else series.time * unit
     state = np.ones(len(series))
     state[series.strokes] = 0
     rows = np.column_stack([x, y, time, state, *others]).tolist()

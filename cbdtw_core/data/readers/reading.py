@@ -14,6 +14,7 @@ from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError, UnknownColumns
 from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.data.dataset import Dataset
+from cbdtw_core.data.gathering import LEFT_OUT
 from cbdtw_core.data.options import OPTIONS, Question, ReadOptions, named, setting
 from cbdtw_core.data.readers import naming
 from cbdtw_core.data.readers.files import File, Source, files_in, is_hidden, source_path
@@ -164,7 +165,7 @@ class _Collector:
             "copies in another format": self.repeated,
             "sharing no channel with the rest": strangers,
         }
-        return [f"Left out: {self.failed[path]}" for path in unread[:_MOST_LISTED]] + [
+        return [f"{LEFT_OUT}{self.failed[path]}" for path in unread[:_MOST_LISTED]] + [
             f"Left out, as {what}: {_listed(sorted(names, key=naming.natural))}."
             for what, names in others.items()
             if names

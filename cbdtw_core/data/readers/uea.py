@@ -17,6 +17,7 @@ from cbdtw_core.data.options import ReadOptions
 from cbdtw_core.data.readers.files import File
 from cbdtw_core.data.readers.numbers import listed_floats, to_floats
 from cbdtw_core.data.series import Series
+from cbdtw_core.data.time import as_seconds
 
 _DATE = re.compile(r"\d{4}-\d\d")
 _STAMPED = re.compile(r"\(([^(),]*),([^(),]*)\)")
@@ -128,6 +129,4 @@ def _stamped(line: str, place: str) -> tuple[Floats, list[Floats]]:
 
 
 def _times(stamps: list[str]) -> Floats:
-    if _DATE.match(stamps[0]):
-        return np.array(stamps, dtype="datetime64[us]").astype(np.int64) / 1e6
-    return np.array(stamps, dtype=float)
+    return as_seconds(np.array(stamps, "M8[us]")) if _DATE.match(stamps[0]) else np.array(stamps, float)

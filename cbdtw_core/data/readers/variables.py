@@ -167,7 +167,6 @@ def _starts_with_classes(matrix: np.ndarray, options: ReadOptions) -> bool:
 def _matrix_layout(matrix: np.ndarray, name: str, count: int | None, times: np.ndarray | None) -> str | None:
     """What a matrix's axes are, where they are not simply a series' samples and channels."""
     rows, columns = matrix.shape
-    answers = {"samples,channels": "if each row is a sample", "series,samples": "if each is a series"}
     if count is not None:
         is_series = shapes.rows_are_series(matrix if count == rows else matrix.T)
         if is_series is not None:
@@ -177,11 +176,7 @@ def _matrix_layout(matrix: np.ndarray, name: str, count: int | None, times: np.n
         return "samples,channels" if len(times) == rows else "channels,samples"
     elif rows <= shapes.FEW or shapes.time_axis([matrix]) == 0:
         return None
-    raise ask(
-        f"{name} holds {rows:,} × {columns:,} values, and time may run along either axis.",
-        "layout",
-        answers | {"channels,samples": "if each is a channel"},
-    )
+    raise shapes.ask_rows(f"{name} holds {rows:,} × {columns:,} values, and time may run along either axis.")
 
 
 def _check_trials_first(array: np.ndarray, name: str) -> None:

@@ -144,6 +144,11 @@ class TableColumn:
         merged, texts = factorize(spelled)
         return merged[codes], texts
 
+    @property
+    def runs(self) -> int:
+        """How many runs of equal cells it has."""
+        return 1 + int(np.count_nonzero(np.diff(self.factors[0])))
+
     def text(self, row: int) -> str:
         codes, texts = self.classes
         return texts[codes[row]]

@@ -15,13 +15,9 @@ from cbdtw_core.data.tables.members import from_table
 from cbdtw_core.data.tables.roles import assign, index_roles
 
 
-def is_pandas(item: object, kind: str) -> bool:
-    # Whoever holds a DataFrame has imported pandas; nobody else has to wait for it.
-    return isinstance(item, getattr(sys.modules.get("pandas"), kind, ()))
-
-
 def is_frame(item: object) -> bool:
-    return is_pandas(item, "DataFrame")
+    # Whoever holds a DataFrame has imported pandas; nobody else has to wait for it.
+    return isinstance(item, getattr(sys.modules.get("pandas"), "DataFrame", ()))
 
 
 def from_frame(frame: Any, name: str, options: ReadOptions | None = None) -> list[Series]:

@@ -38,11 +38,6 @@ def _only_rises(column: TableColumn, groups: list[Ints]) -> bool:
 
 def _may_be_classes(column: TableColumn, channels: list[TableColumn]) -> bool:
     """Whether a few whole numbers stand beside fractions, or come in one run each."""
-    if not column.is_discrete:
+    if not column.is_discrete or limits.MIN_SAMPLES * (count := len(column.factors[1])) > len(column.cells):
         return False
-    values = column.numbers[~np.isnan(column.numbers)]
-    count = len(np.unique(values))
-    if not 0 < limits.MIN_SAMPLES * count <= len(values):
-        return False
-    runs = 1 + np.count_nonzero(np.diff(values))
-    return runs == count or 2 * sum(other.is_discrete for other in channels) <= len(channels)
+    return column.runs == count or 2 * sum(other.is_discrete for other in channels) <= len(channels)

@@ -44,14 +44,14 @@ def key_roles(free: list[TableColumn], roles: Mapping[TableColumn, str]) -> dict
     for column in filter(_repeats, named + numbers):
         others, count = [each for each in channels if each not in (column, *keys)], len(column.factors[1])
         # Under a coarse clock any count tells rows apart, so numbers must come in blocks or fill every moment.
-        is_key = column in named or _runs(column) == count or (len(others) == 1 and count * moments == rows)
+        is_key = column in named or column.runs == count or (len(others) == 1 and count * moments == rows)
         if is_key and others and moments <= 0.75 * (more := _combined([*known, *keys, column]).max() + 1):
             keys, moments = [*keys, column], more
         elif column in named and len(others) == 1 and known + keys == times:
             keys = [column] * _are_read_apart(column, times[0], others[0].numbers)
     if moments < 0.95 * rows or not tags + keys:
         return {}
-    tag = max(tags or keys, key=lambda key: (key not in ids, _runs(key)))
+    tag = max(tags or keys, key=lambda key: (key not in ids, key.runs))
     if tag in ids and len(tag.factors[1]) > limits.MAX_CHANNELS:
         return {}
     twins = [each for each in ids if each in free and np.array_equal(each.factors[0], tag.factors[0])]
@@ -67,10 +67,6 @@ def _combined(keys: list[TableColumn]) -> Ints:
 
 def _repeats(column: TableColumn) -> bool:
     return column.is_discrete and 1 < len(column.factors[1]) <= len(column.cells) / limits.MIN_SAMPLES
-
-
-def _runs(column: TableColumn) -> int:
-    return 1 + int(np.count_nonzero(np.diff(column.factors[0])))
 
 
 def _are_read_apart(column: TableColumn, time: TableColumn, values: Floats) -> bool:

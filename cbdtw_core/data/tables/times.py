@@ -12,7 +12,7 @@ from cbdtw_core.base.arrays import Floats, Ints
 from cbdtw_core.data.options import ask
 from cbdtw_core.data.tables.cells import DOTTED_MONTH, kind_of
 from cbdtw_core.data.tables.columns import TableColumn
-from cbdtw_core.data.time import DAY, UNITS
+from cbdtw_core.data.time import DAY, UNITS, as_seconds
 
 _UNIT_WORDS = {
     "ns": "ns|nanos(econds?)?",
@@ -109,14 +109,13 @@ def column_times(column: TableColumn, table: str, dayfirst: bool | None, is_pen:
     """The times in one column."""
     cells = column.cells
     if cells.dtype.kind in "Mm":
-        is_dated = cells.dtype.kind == "M"
-        return Times(_seconds(cells), "date" if is_dated else "s", column.zone)
+        return Times(as_seconds(cells), "date" if cells.dtype.kind == "M" else "s", column.zone)
     if column.kind == "number":
         return _from_numbers(column, is_pen)
     with suppress(ValueError, TypeError):
         if _ISO.fullmatch(cells[0]) and _ISO.fullmatch(cells[-1] or cells[0]):
             with warnings.catch_warnings(action="ignore"):
-                return Times(_seconds(cells.astype("datetime64[us]")), "date")
+                return Times(as_seconds(cells.astype("datetime64[us]")), "date")
     codes, distinct = column.factors
     clocks = np.array([_duration(cell) for cell in distinct])
     if 2 * np.isfinite(clocks).sum() >= len(clocks):
@@ -251,7 +250,7 @@ def _parse(texts: list[str]) -> Floats:
     """Dates with the year first or the month in words. NumPy reads the usual ones without loading pandas."""
     with suppress(ValueError):
         if all(_ISO.fullmatch(text) for text in texts if text):
-            return _seconds(np.array(texts, dtype="datetime64[us]"))
+            return as_seconds(np.array(texts, dtype="datetime64[us]"))
     import pandas as pd
 
     with warnings.catch_warnings(action="ignore"):
@@ -261,15 +260,10 @@ def _parse(texts: list[str]) -> Floats:
         moments = pd.to_datetime(cells, utc=True, errors="coerce")
         if (moments.isna() & (cells != "")).any():
             moments = pd.to_datetime(cells, utc=True, errors="coerce", format="mixed")
-    return _seconds(moments.dt.tz_convert(None).to_numpy())
+    return as_seconds(moments.dt.tz_convert(None).to_numpy())
 
 
 def _zone(text: str) -> tzinfo | None:
     if not (offset := _OFFSET.search(text)) or int(offset[2]) > 14:
         return None
     return timezone(int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
-
-
-def _seconds(moments: np.ndarray) -> Floats:
-    spans = moments - np.datetime64(0, "s") if moments.dtype.kind == "M" else moments
-    return spans / np.timedelta64(1, "s")

@@ -8,7 +8,7 @@ import numpy as np
 from cbdtw_core.base import limits
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data import shapes
-from cbdtw_core.data.options import Question, ReadOptions, ask, setting
+from cbdtw_core.data.options import ReadOptions, setting
 from cbdtw_core.data.tables.columns import Table, TableColumn
 
 _UCR_NAME = re.compile(r"_(TRAIN|TEST)(\.\w+)*$")
@@ -55,12 +55,7 @@ def too_wide(name: str, columns: int, is_named: bool, is_cut: bool = False) -> I
     if is_named:
         across = f" If each row is a series, set {setting('layout', 'series,samples')}." * (columns <= WIDEST)
         return InputError(f"{cause} Save it with only the columns that you need.{across}")
-    return _ask_layout(f"{cause} It is probably transposed.")
-
-
-def _ask_layout(cause: str, **others: str) -> Question:
-    answers = {"channels,samples": "if each row is a channel", "series,samples": "if each is a series"}
-    return ask(cause, "layout", answers | {f"{rows},channels": when for rows, when in others.items()})
+    return shapes.ask_rows(f"{cause} It is probably transposed.", may_be_samples=False)
 
 
 def _holds_classes(column: TableColumn, channels: list[TableColumn], is_expected: bool) -> bool:
@@ -98,8 +93,8 @@ def _runs_along_rows(
         answer = shapes.rows_are_series(matrix)
         # The classes of one recording's samples come in runs.
         if answer is None and np.mean(np.diff(label.classes[0]) != 0) > 1 / limits.MIN_SAMPLES:
-            raise _ask_layout(cause, samples="if each is a sample")
+            raise shapes.ask_rows(cause)
         return bool(answer)
     if 2 * rows <= columns <= limits.MAX_CHANNELS and shapes.time_axis([matrix]):
-        raise _ask_layout(f"{cause} It is probably transposed.", samples="if each is a sample")
+        raise shapes.ask_rows(f"{cause} It is probably transposed.")
     return False
