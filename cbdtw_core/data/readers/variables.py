@@ -267,4 +267,7 @@ def _cells(vector: np.ndarray) -> np.ndarray:
 
 
 def _table(vectors: Mapping[str, np.ndarray], name: str) -> Table:
-    return Table.of(name, list(map(_field, vectors)), [_cells(each) for each in vectors.values()])
+    """The fields of one struct go by their own names. Other dots, as in TI101.PV and FI102.PV, are part of a name."""
+    is_struct = len({key.rpartition(".")[0] for key in vectors} - {""}) == 1
+    headings = [_field(key) if is_struct else key for key in vectors]
+    return Table.of(name, headings, [_cells(each) for each in vectors.values()])

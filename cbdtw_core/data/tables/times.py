@@ -241,8 +241,11 @@ def _iso(parts: list[str], clock: str) -> str:
         year, month, day = map(int, parts)
         # Two digits stand for 1969 to 2068, as they do in POSIX.
         year += 0 if year > 99 else 1900 if year > 68 else 2000
-        return f"{date(year, month, day)} {clock.replace(',', '.')}".rstrip()
-    except ValueError:
+        when = date(year, month, day)
+        if clock.startswith("24:00"):
+            when, clock = when + timedelta(days=1), f"00{clock[2:]}"
+        return f"{when} {clock.replace(',', '.')}".rstrip()
+    except (ValueError, OverflowError):
         return ""
 
 

@@ -372,3 +372,15 @@ def test_a_csv_file_with_dates_needs_no_pandas(tmp_path):
         "import sys, cbdtw_core as cb; print(cb.read_series(sys.argv[1]).is_dated, 'pandas' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code, path], text=True).split() == ["True", "False"]
+
+
+@pytest.mark.parametrize("day", ["2026-03-{:02}", "{:02}.03.2026"])
+def test_24_o_clock_ends_the_day(upload, day):
+    rows = (f"{day.format(1 + hour // 24)} {hour % 24 + 1:02}:00,{hour % 5}" for hour in range(48))
+    series = read_series(upload("\n".join(["time,load", *rows])))
+    assert (len(series), series.when(23), series.when(47)) == (48, "2026-03-02 00:00", "2026-03-03 00:00")
+
+
+def test_dotted_names_of_arrays_are_kept_whole(upload):
+    np.savez(stream := io.BytesIO(), **{"TI101.PV": [1.5, 3, 2], "FI102.PV": [4.5, 1, 2]})
+    assert read_series(upload(stream.getvalue(), "a.npz")).channels == ("TI101.PV", "FI102.PV")
