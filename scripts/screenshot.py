@@ -2,7 +2,7 @@
 
 from tests.browser.driver import App, chromium, serve
 
-HEIGHTS = {"alignment": 1000, "verify": 900, "groups": 950, "changes": 850, "find": 1100}
+HEIGHTS = {"alignment": 870, "verify": 725, "groups": 965, "changes": 880, "find": 1290}
 
 with chromium() as browser, serve() as address:
     for page, height in HEIGHTS.items():
