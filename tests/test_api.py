@@ -108,3 +108,10 @@ def test_a_score_warns_of_a_setting_that_it_ignores():
     data = cb.load_sample("signatures")
     with pytest.warns(UserWarning, match="segments has no effect"):
         cb.Index(data[:3], segments=5).score(data[4])
+
+
+def test_a_query_from_a_poorer_tablet_is_told_which_channels_to_choose():
+    data = cb.load_sample("signatures")
+    query = cb.Series(data[3].select(["x", "y"]), ("x", "y"), strokes=data[3].strokes)
+    with pytest.raises(cb.InputError, match=r"recorded no altitude, azimuth, pressure.* they share: x, y\."):
+        cb.Index(data[:3], measure="dtw").nearest(query)

@@ -193,7 +193,7 @@ def test_a_long_frame_gives_a_row_a_series_and_takes_a_label_a_series():
         assert list(table.index) == list(frame.id.unique())
         assert list(table.columns) == list(transformer.get_feature_names_out())
         assert_allclose(table, cb.pairwise(WAVES, measure="dtw"))
-    with pytest.raises(cb.InputError, match=f"12 series but {len(frame)} labels"):
+    with pytest.raises(cb.InputError, match=f"12 series but {len(frame)} labels.* grouped by id;"):
         NeighboursClassifier().fit(frame, frame.label)
 
 

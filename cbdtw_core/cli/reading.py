@@ -48,6 +48,8 @@ def read(options: Namespace, *inputs: tuple[Callable[..., Any], str]) -> list[An
 
 
 def collection(name: str, **reading: Any) -> "cb.Dataset":
+    if name not in SAMPLES and not Path(name).expanduser().exists():
+        raise cb.InputError(f"{name} cannot be opened: it does not exist. Give {COLLECTION}.")
     if name not in SAMPLES or Path(name).exists():
         return cb.read_dataset(name, **reading)
     if any(reading.values()):

@@ -71,7 +71,13 @@ class Dataset(Sequence[Series]):
         members, notes = _members(arrays, ReadOptions(layout=layout, padded=padded), count, channels)
         if given is not None:
             if count != len(members):
-                raise InputError(f"There are {len(members)} series but {count} labels. Give one label each.")
+                ids = [column.name for column in members[0].columns if column.role == "id"] if members else []
+                parted = (
+                    f" The table's rows are grouped by {', '.join(ids)}; drop that if each row is a series."
+                )
+                raise InputError(
+                    f"There are {len(members)} series but {count} labels. Give one label each.{parted * bool(ids)}"
+                )
             pairs = zip(members, map(label_text, given), strict=True)
             members = tuple(each if each.label == text else replace(each, label=text) for each, text in pairs)
         return cls(members, notes=notes)

@@ -48,14 +48,12 @@ def read_series(
     data = read_dataset(source if is_frame(source) else [source], roles=roles, transpose=transpose, **options)
     if len(data) > 1:
         ids = {column.name: "ignore" for column in data[0].columns if column.role == "id"}
-        remedy = (
-            f"set {setting('roles', ids)} to read them as one"
-            if ids
-            else f"set {named('sheet')} to one of its parts"
-        )
+        remedy = f", or set {setting('roles', ids)} to read them as one" if ids else ""
+        if not ids and data[0].name.startswith(f"{PurePosixPath(data.name).stem}: "):
+            remedy = f", or set {named('sheet')} to one of its parts"
         raise InputError(
             f"{data.name} holds {len(data):,} series ({_listed([member.name for member in data], 3)}). "
-            f"Open it as a collection, or {remedy}."
+            f"Open it as a collection{remedy}."
         )
     return replace(data[0], notes=tuple(dict.fromkeys(data[0].notes + data.notes)))
 

@@ -13,7 +13,7 @@ from cbdtw_core.base.errors import InputError
 from cbdtw_core.compute.jit import kernel
 from cbdtw_core.compute.parallel import checkpoint
 from cbdtw_core.compute.pca import NO_VARIANCE
-from cbdtw_core.data.pens import compared_channels, shared_channels, unrecorded
+from cbdtw_core.data.pens import compared_channels, shared_channels
 from cbdtw_core.data.series import Series
 from cbdtw_core.pipeline.prepare.channels import derive
 from cbdtw_core.pipeline.prepare.filters import logarithm, smooth
@@ -102,7 +102,9 @@ class Preparation:
             self.notes = (f"Left out {', '.join(left_out)}, which not every signature recorded.",)
 
     def _refuse_unrecorded(self, series: Series) -> None:
-        if self._model.is_pen and (lacking := unrecorded(series) & set(self._recorded)):
+        if not (self._model.is_pen and series.is_pen):
+            return
+        if lacking := set(self._recorded) - set(shared_channels([series])):
             raise InputError(
                 f"{series.name} recorded no {', '.join(sorted(lacking))}, and the stored signatures did. "
                 f"Choose the channels that they share: {', '.join(shared_channels([self._model, series]))}."
