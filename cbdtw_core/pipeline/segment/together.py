@@ -55,8 +55,10 @@ def _together(members: Sequence[Prepared], cutting: Cutting, count: int) -> list
     models = analyse(values, cutting.components, joined, floors.repeat(count))
     own = zip(*(each.reshape(len(parts), count, *each.shape[1:]) for each in models), strict=True)
     return [
-        segmentation(*each, Models(*model))
-        for *each, model in zip(members, parts, bounds, costs.sum(axis=1), own, strict=True)
+        segmentation(member, part, cuts, cost, Models(*model))
+        for member, part, cuts, cost, model in zip(
+            members, parts, bounds, costs.sum(axis=1), own, strict=True
+        )
     ]
 
 
