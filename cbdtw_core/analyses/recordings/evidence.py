@@ -92,6 +92,26 @@ def between(sums: Floats, finest: Floats, chance: float, start: int, cut: int, s
 
 
 @kernel
+def weigh(
+    sums: Floats, finest: Floats, weights: Floats, chance: float, start: int, cut: int, stop: int
+) -> tuple[float, Floats]:
+    """The evidence for a step between two others, in all and of each trait.
+
+    A step that is overwhelming close up holds whatever lies further off. Otherwise one that was missed would
+    make its neighbours' sides look restless, and they would fall one after another.
+    """
+    best = between(sums, finest, chance, start, cut, stop)
+    reach = max(cut - start, stop - cut) // 2
+    while reach >= tuning.NEAREST:
+        near = between(sums, finest, chance, max(start, cut - reach), cut, min(stop, cut + reach))
+        near *= tuning.NEARBY
+        if total(near, weights) > total(best, weights):
+            best = near
+        reach //= 2
+    return total(best, weights), best
+
+
+@kernel
 def place(sums: Floats, shares: Floats, start: int, stop: int, low: int, high: int) -> int:
     """The likeliest cut from `low` to `high`, if each trait has its own mean and variance on each side."""
     scores = np.zeros(high - low + 1)

@@ -1,7 +1,7 @@
 """The search for every step: cuts are proposed at all scales, then each must hold between its neighbours."""
 
 from bisect import bisect, insort
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from math import log
 from typing import NamedTuple
@@ -35,10 +35,13 @@ class Search:
         self._needed = tuning.NEEDED + tuning.NEEDED_PER_LOG * log(self._length / 1000)
         # A long lag blurs the moment of a change, so it has less say in placing one.
         self._sharp = traits.weights / np.sqrt(traits.lags.clip(1))
-        self._weighed = cache(self._weigh)
+        self._weighed = cache(
+            partial(evidence.weigh, traits.sums, traits.finest, traits.weights, self._chance)
+        )
 
     def __call__(self, sensitivity: float, progress: Progress) -> list[Step]:
-        bar = self._needed / sensitivity
+        """Below a sensitivity of 1, the steps are the strongest of those at 1."""
+        bar = self._needed / max(sensitivity, 1)
         proposed = self._proposed(bar, progress)
         bounds = self._pruned(self._revived(self._pruned(proposed, bar), proposed, bar), bar)
         for k in range(1, len(bounds) - 1):
@@ -46,7 +49,7 @@ class Search:
         bounds = self._pruned(bounds, bar)
         weighed = [self._weighed(*three) for three in zip(bounds, bounds[1:], bounds[2:], strict=False)]
         usual = np.median([total for total, _ in weighed if total >= self._needed] or 0)
-        bar = min(tuning.BESIDE_OTHERS * usual, 2 * self._needed) / sensitivity
+        bar = np.clip(tuning.BESIDE_OTHERS * usual, self._needed, 2 * self._needed) / sensitivity
         return [
             Step(self._sample(cut, amounts), total / self._needed, amounts)
             for cut, (total, amounts) in zip(bounds[1:], weighed, strict=False)
@@ -98,10 +101,6 @@ class Search:
 
     def _totals(self, bounds: list[int]) -> list[float]:
         return [self._weighed(*three)[0] for three in zip(bounds, bounds[1:], bounds[2:], strict=False)]
-
-    def _weigh(self, start: int, cut: int, stop: int) -> tuple[float, Floats]:
-        amounts = evidence.between(self._traits.sums, self._traits.finest, self._chance, start, cut, stop)
-        return evidence.total(amounts, self._traits.weights), amounts
 
     def _placed(self, start: int, cut: int, stop: int) -> int:
         reach, shares = (

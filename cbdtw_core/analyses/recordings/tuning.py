@@ -25,6 +25,8 @@ SURE = 2.0
 """A slope counts as drift in so far as it exceeds so many standard errors."""
 NEEDED, NEEDED_PER_LOG = 23.0, 2.0
 """The evidence that a change needs in 1,000 blocks, and how it grows with the logarithm of their number."""
+NEARBY, NEAREST = 0.25, 24
+"""Evidence from a step's surroundings alone counts this much, down to so many blocks on a side."""
 BESIDE_OTHERS = 0.25
 """A change also needs this share of the median change's evidence, up to twice what it needs alone."""
 ALIKE = 0.8

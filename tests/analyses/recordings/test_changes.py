@@ -129,6 +129,15 @@ def test_a_great_step_is_not_hidden_by_slight_ones_beside_it():
     assert 2000 in cb.changes(values, sensitivity=0.7).bounds
 
 
+@pytest.mark.parametrize("sensitivity", [0.25, 1])
+def test_the_plain_steps_of_a_staircase_do_not_fall_with_the_faint_ones(sensitivity):
+    levels = np.random.default_rng(0).normal(0, 5, 40)
+    found = cb.changes(noise(4000, 1) + np.c_[levels.repeat(100)], sensitivity=sensitivity)
+    plain = 100 + 100 * np.flatnonzero(np.abs(np.diff(levels)) > 6 / sensitivity**0.5)
+    assert np.abs(found.bounds - np.c_[plain]).min(axis=1).max() <= 1
+    assert np.abs((found.bounds + 50) % 100 - 50).max() <= 3
+
+
 def test_a_long_recording_is_cut_at_the_very_sample():
     values = noise(200_000, 1)
     values[70_001:70_503] += 8
