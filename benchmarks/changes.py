@@ -100,6 +100,8 @@ def clasp(values: Floats) -> Sequence[int]:
     from claspy.segmentation import BinaryClaSPSegmentation
 
     filterwarnings("ignore", module="claspy")
+    # claspy 0.2.8 calls this by a name that NumPy has dropped.
+    vars(np)["trapz"] = np.trapezoid
     return BinaryClaSPSegmentation(n_jobs=1).fit_predict(np.array(values).squeeze()).tolist()
 
 

@@ -5,6 +5,7 @@ from itertools import islice
 from warnings import filterwarnings
 
 import numpy as np
+from numba import njit
 
 import cbdtw_core as cb
 from benchmarks.changes import skab
@@ -40,10 +41,22 @@ def stumpy(query: Floats, recording: Floats, k: int, normalize: bool = True) -> 
     return [(start, start + len(query)) for _, start in found]
 
 
+@njit
+def path_start(totals: Floats, end: int) -> int:
+    """Where the path of dtaidistance's `best_path` begins."""
+    i, j = len(totals) - 1, end + 1
+    while i and j:
+        start, both, up, left = j - 1, totals[i - 1, j - 1], totals[i - 1, j], totals[i, j - 1]
+        i, j = (i - 1, j - 1) if both <= min(up, left) else (i - 1, j) if up <= left else (i, j - 1)
+    return start
+
+
 def dtaidistance(query: Floats, recording: Floats, k: int) -> Sequence[Span]:
     from dtaidistance.subsequence.dtw import subsequence_alignment
 
     found = subsequence_alignment(*standard(query, recording), use_c=True)
+    # It traces the path of every end that it rejects, in Python, which takes minutes a query.
+    found.matching_function_bestpath = lambda end: [(0, path_start(found.paths, end))]
     best = found.kbest_matches(k=None, minlength=len(query) // 2, maxlength=2 * len(query))
     return [(each.segment[0], each.segment[1] + 1) for each in islice(best, k)]
 

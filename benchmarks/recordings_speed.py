@@ -12,8 +12,9 @@ def rows() -> Rows:
     rng = np.random.default_rng(0)
     recording = rng.normal(size=(300_000, 5)).cumsum(axis=0)
     query = recording[100_000:100_200] + rng.normal(size=(200, 5))
-    # stumpy compiles on its first call.
+    # The peers compile on their first call.
     find.stumpy(query, recording[:1000], 1)
+    find.dtaidistance(query, recording[:1000], 1)
     methods = {"`find`": find.ours, "`stumpy.match`": find.stumpy, "dtaidistance in C": find.dtaidistance}
     yield {"Search": "200 samples in 300,000 × 5, k = 5"} | {
         name: duration(timed(partial(method, query, recording, 5))[0]) for name, method in methods.items()
