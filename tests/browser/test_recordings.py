@@ -47,7 +47,7 @@ def test_changes_are_told_gain_detail_on_zoom_and_are_kept(visit):
     assert app.plot(CHART).evaluate("plot => plot.layout.xaxis.range[0]").startswith("2026-03-07")
 
     app.upload("Upload a recording", upload("calm.csv", np.random.default_rng(0).normal(size=(500, 2))))
-    expect(app.page.get_by_text("No change in level")).to_be_visible()
+    expect(app.page.get_by_text("No sudden change in level")).to_be_visible()
     app.settle()
     assert [len(lane["x"]) for lane in app.traces(CHART, "lane")] == [500, 500]
     app.page.get_by_role("link", name="Data").click()

@@ -9,6 +9,7 @@ import numpy as np
 
 from cbdtw_core.analyses.recordings.findings import Finding, findings
 from cbdtw_core.analyses.recordings.kinds import kinds
+from cbdtw_core.analyses.recordings.queries import members
 from cbdtw_core.analyses.recordings.steps import SHORTEST, Search
 from cbdtw_core.analyses.recordings.traits import Traits
 from cbdtw_core.base.arrays import Floats, Ints
@@ -16,7 +17,7 @@ from cbdtw_core.base.errors import InputError
 from cbdtw_core.base.settings import Settings, as_settings
 from cbdtw_core.compute.parallel import Progress, checkpoint, quietly
 from cbdtw_core.compute.pca import analyse
-from cbdtw_core.data.dataset import Dataset, SeriesLike, as_series
+from cbdtw_core.data.dataset import Dataset, SeriesLike
 from cbdtw_core.pipeline.prepare import Prepared
 from cbdtw_core.pipeline.segment import Segmentation
 
@@ -71,7 +72,7 @@ class Changes(Segmentation):
     def summary(self) -> str:
         """The answer in a sentence."""
         if not (count := len(self.changes)):
-            return "No change in level, spread, correlation or rhythm."
+            return "No sudden change in level, spread, correlation or rhythm."
         if count == 1:
             return f"One change, at {self.series.when(self.bounds[1])}."
         return f"{count:,} changes, between stretches of {self.kinds.max() + 1:,} kinds."
@@ -127,7 +128,9 @@ def changes(
     >>> [(change.sample, change.text) for change in changes(flow).changes]
     [(300, 'channel 1 fell from 32 to 28')]
     """
-    member, given = as_series(series), as_settings(settings, **fields)
+    (member, *others), given = members(series, "series"), as_settings(settings, **fields)
+    if others:
+        raise InputError(f"This is a collection of {len(others) + 1:,} series. Pass one recording at a time.")
     if not isinstance(sensitivity, Real) or not SENSITIVITY[0] <= sensitivity <= SENSITIVITY[1]:
         raise InputError(
             f"The sensitivity is {sensitivity!r}. Give a number from {SENSITIVITY[0]:g}, for fewer changes, "
@@ -147,7 +150,7 @@ def changes(
             checkpoint()
             sides = values[start : step.sample], values[step.sample : stop]
             what = findings(member, names, sides, traits, step.amounts)
-            found.append(Change(step.sample, member.times_at(step.sample), step.strength, what))
+            found.append(Change(step.sample, member.times_at(step.sample)[()], step.strength, what))
         profiles = traits.profiles(bounds, np.array([step.amounts for step in steps]))
     means, axes, variances, totals = analyse(values - values[0], min(2, len(names)), bounds)
     return Changes(

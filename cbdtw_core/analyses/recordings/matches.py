@@ -42,12 +42,12 @@ class Match(Tabular):
     @property
     def start_time(self) -> Any:
         """When its first sample was taken: a date, a number as in `series.time`, or else its position."""
-        return self.series.times_at(self.start)
+        return self.series.times_at(self.start)[()]
 
     @property
     def stop_time(self) -> Any:
         """When its last sample was taken."""
-        return self.series.times_at(self.stop - 1)
+        return self.series.times_at(self.stop - 1)[()]
 
     @cached_property
     def excerpt(self) -> Series:
@@ -101,6 +101,10 @@ class Matches(Tabular, Sequence[Match]):
     @property
     def summary(self) -> str:
         """The answer in a sentence."""
+        if not self:
+            return "No stretch between breaks is half as long as the query."
+        if len(self) == 1:
+            return f"The best match {'is closer than' if self[0].closer_than_chance else 'could be'} chance."
         close = sum(match.closer_than_chance for match in self)
         return (
             f"{close or 'None'} of the {len(self):,} best {'are' if close > 1 else 'is'} closer than chance."

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cbdtw_core.analyses.groups import Typical, typical
+from cbdtw_core.analyses.recordings.matches import Match, Matches
 from cbdtw_core.base.arrays import Floats, evenly
 from cbdtw_core.base.errors import InputError
 from cbdtw_core.data.dataset import Dataset, as_dataset, as_series
@@ -16,6 +17,10 @@ def members(given: Any, name: str, channels: int | None = None) -> tuple[Series,
     """One series or several. Nested lists of numbers, a table and an array of two dimensions are one."""
     if isinstance(given, Typical):
         return (given.mean,)
+    if isinstance(given, Match):
+        return (given.excerpt,)
+    if isinstance(given, Matches | list | tuple) and given and isinstance(given[0], Match):
+        return tuple(match.excerpt for match in given)
     if isinstance(given, list | tuple):
         is_many = not given or isinstance(given[0], Series | np.ndarray) or np.ndim(given[0]) == 2
     else:
@@ -28,21 +33,24 @@ def members(given: Any, name: str, channels: int | None = None) -> tuple[Series,
 
 
 def query_of(
-    examples: tuple[Series, ...], recording: Series, chosen: tuple[str, ...] | None
+    examples: tuple[Series, ...], recordings: tuple[Series, ...], chosen: tuple[str, ...] | None
 ) -> tuple[Series, tuple[str, ...]]:
-    """The example, or the typical one of several, in those of the recording's channels that are compared."""
+    """The example, or the typical one of several, in the chosen channels or else in those that all have."""
+    recording = recordings[0]
     if chosen:
         recording.select(chosen)
-    own = [_in_channels(example, recording, chosen) for example in examples]
+    named = [_named(example, recording, chosen) for example in examples]
+    shared = chosen or _shared([*recordings, *named])
+    own = [replace(each, values=each.select(shared), channels=shared) for each in named]
     notes: tuple[str, ...] = ()
-    if not chosen and len(own[0].channels) < max(len(examples[0].channels), len(recording.channels)):
-        notes += (f"Compared on the channels that both have: {', '.join(own[0].channels)}.",)
+    if not chosen and any(len(each.channels) > len(shared) for each in (*examples, *recordings)):
+        notes += (f"Compared on the channels in common: {', '.join(shared)}.",)
     if len(own) == 1:
         return own[0], notes
     return typical(own).mean, (*notes, f"The query is the typical series of {len(own)} examples.")
 
 
-def _in_channels(example: Series, recording: Series, chosen: tuple[str, ...] | None) -> Series:
+def _named(example: Series, recording: Series, chosen: tuple[str, ...] | None) -> Series:
     names, width = example.channels, len(example.channels)
     if not (example.is_named and recording.is_named):
         if width == len(recording.channels):
@@ -51,16 +59,23 @@ def _in_channels(example: Series, recording: Series, chosen: tuple[str, ...] | N
             names = chosen
         else:
             raise InputError(
-                f"{example.name} has {width} channels and {recording.name} has {len(recording.channels)}, and "
-                "without names it is not known which are in common. Name them, or choose the recording's channels."
+                f"{example.name} and {recording.name} have {width} and {len(recording.channels)} channels, "
+                "and without names it is not known which are in common. Name them, or choose the recording's channels."
             )
-    shared = chosen or tuple(name for name in recording.channels if name in names)
-    if not shared:
-        raise InputError(
-            f"{example.name} and {recording.name} have no channel in common: the first has {', '.join(names)}, "
-            f"and the second {', '.join(recording.channels)}. Rename the columns so that they match."
-        )
-    return replace(example, values=replace(example, channels=names).select(shared), channels=shared)
+    return replace(example, channels=names)
+
+
+def _shared(everything: list[Series]) -> tuple[str, ...]:
+    shared = everything[0].channels
+    for each in everything:
+        before, shared = shared, tuple(name for name in shared if name in each.channels)
+        if not shared:
+            raise InputError(
+                f"{each.name} and {everything[0].name} have no channel in common: the first has "
+                f"{', '.join(each.channels)}, and the second {', '.join(before)}. "
+                "Rename the columns so that they match."
+            )
+    return shared
 
 
 def copies(query: Floats, values: Floats, most: int) -> list[int]:

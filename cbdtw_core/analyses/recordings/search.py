@@ -54,8 +54,8 @@ def find(
 ) -> Matches:
     """The k stretches most like the query that do not overlap, at half to twice its pace, best first.
 
-    `query` is a series, or several examples, whose typical series is sought. `recording` is a series or a
-    collection. `channels=` chooses what is compared; by default it is every channel that both have.
+    `query` is a series, a match, or several of either, whose typical series is sought. `recording` is a series or a
+    collection. `channels=` chooses what is compared; by default it is every channel that all have.
 
     >>> import cbdtw_core as cb
     >>> log = cb.load_sample("plant")[0]
@@ -69,7 +69,7 @@ def find(
     given = for_job(given.but(**dict.fromkeys(_IDLE, False)))
     recordings = _named_alike(members(recording, "the recording"))
     examples = members(query, "the query", len(recordings[0].channels))
-    sought, remarks = query_of(examples, recordings[0], given.channels)
+    sought, remarks = query_of(examples, recordings, given.channels)
     settings = in_effect(given)
     scaling = "dataset" if settings.scaling == "auto" else settings.scaling
     steps = stages.unscaled_steps(settings)._replace(channels=sought.channels, scaling=scaling)
@@ -81,7 +81,7 @@ def find(
     best = _apart([*_copies(sought, recordings, k), *stretches], k)
     notes += (*remarks, *idle(given).values(), *preparation.notes, *_notes([outline, *prepared[:1]]))
     if len(best) < k:
-        notes += (f"Only {len(best)} stretches fit without overlapping or spanning a break.",)
+        notes += (f"No {'other ' * bool(best)}stretch fits without overlapping a match or spanning a break.",)
     found = tuple(Match(*stretch, sought, settings, notes) for stretch in best)
     return Matches(found, sought, recordings, settings, notes)
 

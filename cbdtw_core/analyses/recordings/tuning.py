@@ -1,4 +1,7 @@
-"""The tuned constants of `changes` and `find`. docs/recordings.md says which data they were tuned on."""
+"""The tuned constants of `changes` and `find`. docs/recordings.md says which data they were tuned on.
+
+Kernels read some. Naming compute.jit here puts this file in the digest under which their code is kept.
+"""
 
 # --- What `changes` watches
 LAGS = (1, 4, 16, 64)

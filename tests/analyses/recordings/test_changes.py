@@ -114,6 +114,12 @@ def test_none_is_an_answer(values):
     assert found.to_frame().empty
 
 
+def test_a_collection_must_be_of_one():
+    assert len(cb.changes(cb.Dataset([episode("level")]))) == 3
+    with pytest.raises(cb.InputError, match="collection of 2 series"):
+        cb.changes([episode("level"), episode("spread")])
+
+
 def test_units_offsets_and_a_still_channel_change_nothing():
     values = episode("correlation").values
     other = np.column_stack([values * [1e-9, 1e6, 1] + [0, 0, 1e9], np.full(1200, 7)])
@@ -129,11 +135,11 @@ def test_a_great_step_is_not_hidden_by_slight_ones_beside_it():
     assert 2000 in cb.changes(values, sensitivity=0.7).bounds
 
 
-@pytest.mark.parametrize("sensitivity", [0.25, 1])
-def test_the_plain_steps_of_a_staircase_do_not_fall_with_the_faint_ones(sensitivity):
+@pytest.mark.parametrize(("sensitivity", "least"), [(0.25, 8), (1, 6)])
+def test_the_plain_steps_of_a_staircase_do_not_fall_with_the_faint_ones(sensitivity, least):
     levels = np.random.default_rng(0).normal(0, 5, 40)
     found = cb.changes(noise(4000, 1) + np.c_[levels.repeat(100)], sensitivity=sensitivity)
-    plain = 100 + 100 * np.flatnonzero(np.abs(np.diff(levels)) > 6 / sensitivity**0.5)
+    plain = 100 + 100 * np.flatnonzero(np.abs(np.diff(levels)) > least)
     assert np.abs(found.bounds - np.c_[plain]).min(axis=1).max() <= 1
     assert np.abs((found.bounds + 50) % 100 - 50).max() <= 3
 

@@ -91,7 +91,7 @@ def test_no_match_spans_a_break():
     recording = cb.Series(values, time=np.arange(600) + 1000 * (np.arange(600) >= 300))
     assert not any(start < 300 < stop for start, stop in spans(cb.find(shape(60), recording, k=8)))
     scraps = cb.Series(values, breaks=np.arange(20, 600, 20))
-    assert (len(matches := cb.find(shape(60), scraps)), matches.notes[-1][:6]) == (0, "Only 0")
+    assert (len(matches := cb.find(shape(60), scraps)), matches.summary[:10]) == (0, "No stretch")
 
 
 def test_bounds_count_the_samples_as_given_when_time_is_uneven():
@@ -119,7 +119,23 @@ def test_channels_are_matched_by_name(plant):
     )
     matches = cb.find(query, plant)
     assert spans(matches)[0] == (700, 800)
-    assert "Compared on the channels that both have: flow, current." in matches.notes
+    assert "Compared on the channels in common: flow, current." in matches.notes
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_collection_is_compared_on_the_channels_that_all_have(order):
+    wide, narrow = cb.Series(noise(200), ("x", "y")), cb.Series(noise(200, 1, 1), ("y",))
+    matches = cb.find(wide[50:90], [wide, narrow][::order])
+    assert (matches.query.channels, matches[0].series, matches[0].start) == (("y",), wide, 50)
+
+
+def test_matches_can_be_sought_in_turn(plant):
+    matches = cb.find(plant[slice(*FLUSHES[1])], plant, k=3)
+    assert spans(cb.find(matches[1], plant, k=1)) == spans(matches[1:2])
+    for several in matches, matches[:3]:
+        assert_array_equal(
+            cb.find(several, plant, k=1).query.values, cb.typical(matches.stretches()).mean.values
+        )
 
 
 def test_still_series_give_finite_answers():

@@ -72,5 +72,5 @@ def test_the_commands_give_what_the_library_does(plant, capsys, tmp_path, monkey
         each.start for each in cb.find(plant[2722:2792], plant, 3)
     ]
     plant[:1000].to_frame().to_csv("calm.csv")
-    assert run("changes calm.csv -o none.csv").startswith("No change")
+    assert run("changes calm.csv -o none.csv").startswith("No sudden change")
     assert Path("none.csv").read_text("utf-8").startswith("Sample,Time,Strength")
