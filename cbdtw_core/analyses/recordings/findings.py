@@ -77,7 +77,7 @@ def _level(name: str, before: Floats, after: Floats) -> Finding:
 
 def _movement(series: Series, name: str, before: Floats, after: Floats) -> Iterator[Finding]:
     was, now = float(before.std()), float(after.std())
-    if max(was, now) > _SPREAD_RATIO * min(was, now):
+    if spread_changed := max(was, now) > _SPREAD_RATIO * min(was, now):
         how = "stopped moving" if now <= 1e-9 * was else f"varies {'more' if now > was else 'less'}"
         yield Finding("spread", (name,), was, now, f"{name} {how} (deviation {_from_to(was, now)})")
     if min(was, now) <= 1e-9 * max(was, now):
@@ -91,7 +91,7 @@ def _movement(series: Series, name: str, before: Floats, after: Floats) -> Itera
     elif was or now:
         text = f"{name} {'now cycles' if now else 'no longer cycles'} every {_duration(series, was or now)}"
         yield Finding("rhythm", (name,), was, now, text)
-    else:
+    elif not spread_changed:
         rough = [np.diff(side).std() / side.std() for side in (before, after)]
         if max(rough) > _SPREAD_RATIO * min(rough):
             text = f"{name} moves {'more smoothly' if rough[1] < rough[0] else 'more jerkily'}"

@@ -57,12 +57,16 @@ class Traits:
         return np.cumsum(sums, axis=0, out=sums)
 
     def profiles(self, bounds: Ints, amounts: Floats) -> Floats:
-        """Each stretch's means of the traits that lead a change, in units of the least such change in each."""
+        """Each stretch's means of the traits, in units of a difference that matters.
+
+        That is the least change that the trait leads or, if it is less, a gap far beyond how the trait scatters.
+        """
         blocks = np.round(bounds / self.block).astype(np.int64).clip(max=len(self.sums) - 1)
         means = np.diff(self.sums[blocks], axis=0) / np.diff(blocks)[:, None]
         leads = amounts == amounts.max(axis=1, keepdims=True)
         least = np.where(leads, np.abs(np.diff(means, axis=0)), np.inf).min(axis=0)
-        return (means / least.clip(1e-9))[:, leads.any(axis=0)]
+        within = 1 - np.average(means**2, axis=0, weights=np.diff(blocks))
+        return means / np.minimum(least, tuning.FAR_APART * np.sqrt(within.clip(tuning.SLIGHT))).clip(1e-9)
 
 
 def _size(departures: Floats) -> Floats:

@@ -34,6 +34,8 @@ BESIDE_OTHERS = 0.25
 """A change also needs this share of the median change's evidence, up to twice what it needs alone."""
 ALIKE = 0.8
 """Stretches are of one kind if they differ by less than this share of every change."""
+FAR_APART = 5.0
+"""Stretches that differ by so many of a trait's deviations differ by a change, even if none was seen in it."""
 
 # --- `find`
 OUTLINE = 80

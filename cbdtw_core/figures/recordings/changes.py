@@ -1,5 +1,6 @@
 """A recording with its changes marked, and its stretches coloured by kind."""
 
+from itertools import zip_longest
 from textwrap import wrap
 
 import numpy as np
@@ -14,9 +15,10 @@ CAPTION = "Each mark is a change, larger if it is stronger. Stretches of one kin
 
 
 def change_lanes(found: Changes) -> Lanes:
-    """The channels of the strongest changes are sure to be drawn."""
+    """The channels that the changes name are drawn first, and of those, the ones that lead the strongest."""
     strongest = sorted(found.changes, key=lambda change: -change.strength)
-    wanted = [name for change in strongest for name in change.findings[0].channels]
+    ranked = zip_longest(*(change.findings for change in strongest))
+    wanted = [name for findings in ranked for each in findings if each for name in each.channels]
     return Lanes(found.series, found.prepared.channels, wanted)
 
 

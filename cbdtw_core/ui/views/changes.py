@@ -50,7 +50,7 @@ def what_changed(result: Changes) -> None:
     strongest = sorted(result.changes, key=lambda change: -change.strength)[:_MOST_LISTED]
     rows = [
         {
-            "When": show.literal(result.series.when(change.sample)).replace(" ", "\u00a0"),
+            "When": show.literal(result.series.when(change.sample)),
             "Strength": f"{change.strength:.1f}",
             "What changed": show.literal(change.text),
         }

@@ -163,6 +163,14 @@ def test_the_plant_has_its_regimes_and_those_alike_are_of_one_kind():
     assert stretches.labels[0] == stretches.labels[2] != stretches.labels[1]
 
 
+def test_a_recording_that_settles_elsewhere_after_an_upset_is_of_another_kind():
+    values = noise(1500, 2)
+    values[600:900, 0] *= 8
+    assert cb.changes(values).kinds.tolist() == [0, 1, 0]
+    values[:, 1] += np.interp(np.arange(1500), [450, 1050], [0, 30])
+    assert cb.changes(values).kinds.tolist() == [0, 1, 2]
+
+
 def test_sensitivity_gives_more_or_fewer_and_channels_narrow_the_watch():
     values = noise(2400) + np.repeat([0, 0.3, 0.3, 1.3, 1.3, 7], 400)[:, None] * [1, 0, 0]
     counts = [len(cb.changes(values, sensitivity=each)) for each in (0.25, 1, 4)]
