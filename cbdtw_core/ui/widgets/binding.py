@@ -16,7 +16,7 @@ class _Binding:
 
     value: Any
     turn: int = 0
-    run: object = None
+    run: int = 0
 
 
 def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
@@ -28,11 +28,11 @@ def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any
     state = st.session_state
     binding = state.setdefault("bindings", {}).setdefault(key, _Binding(value))
     if binding.value != value:
-        binding.value, binding.turn, binding.run = value, binding.turn + 1, None
+        binding.value, binding.turn, binding.run = value, binding.turn + 1, 0
     key = f"{key}--{binding.turn}" if binding.turn else key
     # A slow browser may make the widget only from a later run's message, and would report its default as a choice.
     # So the value is repeated until the browser has the widget, and the last whole run has kept it there.
-    if binding.run is None or binding.run != state.get("whole_run") or not internals.browser_holds(key):
+    if not 0 < state.whole_run <= binding.run or not internals.browser_holds(key):
         state[key] = value
     binding.run = state.run
 
@@ -57,10 +57,9 @@ def view(name: str, default: Any, among: Iterable[Any] | None = None, until: Unt
 
 def begin_run(page: str) -> None:
     state = st.session_state
-    before, number = state.get("run", (page, 0))
-    if before != page:
-        state.whole_run = None
-    state.run = page, number + 1
+    if state.get("run_of") != page:
+        state.run_of, state.whole_run = page, 0
+    state.run = state.get("run", 0) + 1
 
 
 def end_run() -> None:
