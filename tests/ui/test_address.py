@@ -1,10 +1,11 @@
 import pytest
 
+from cbdtw_core.export.archive import archive
 from cbdtw_core.ui.state import address
 from cbdtw_core.ui.state.picks import COLLECTION, PAIR, A, B, Pick
-from cbdtw_core.ui.state.sources import LOADED, Ref, sample
+from cbdtw_core.ui.state.sources import LOADED, File, Ref, sample
 from cbdtw_core.ui.state.workspace import Workspace
-from tests.ui.bringing import SIGNATURES, bring, csv
+from tests.ui.bringing import SIGNATURES, bring, csv, read
 
 REFERENCES = Pick("references", "References", "references", "several", members=("U1S1", "U1S2"))
 RECORDING = Pick("recording", "Recording", "a recording", sample="process", follows=A)
@@ -72,6 +73,18 @@ def test_a_link_means_the_sample_even_to_a_visitor_with_a_recording(workspace):
     workspace.enter("changes", [RECORDING])
     address.follow(workspace, {"sample": ("process",)})
     assert not workspace.shows_own
+
+
+def test_a_copy_of_an_absent_sample_takes_its_place_in_every_pick(monkeypatch):
+    monkeypatch.delitem(LOADED, "svc2004", raising=False)
+    picks = REFERENCES, Pick("database", "Database", "a database", "collection"), A
+    workspace = opened({"sample": ("svc2004",), "a": ("U2S1",)}, picks)
+    members = [SIGNATURES[name] for name in ("U1S1", "U1S2", "U2S1", "U2S2")]
+    workspace.bring_instead("svc2004", [File("Task2.zip", archive(members))])
+    read(workspace)
+    data = workspace.dataset(picks[1])
+    assert data.name == "Task2.zip" and not workspace.missing
+    assert (*workspace.several(REFERENCES), workspace.series(A)) == data.series[:3]
 
 
 def test_what_a_link_gets_wrong_is_said(monkeypatch):

@@ -7,9 +7,10 @@ from numpy.testing import assert_array_equal
 import cbdtw_core as cb
 from cbdtw_core.export import code
 from cbdtw_core.export.archive import archive
-from cbdtw_core.ui.state import shelf
+from cbdtw_core.ui.state import project, shelf
 from cbdtw_core.ui.state.picks import COLLECTION, A, B, Pick
 from cbdtw_core.ui.state.sources import File, Ref
+from cbdtw_core.ui.state.workspace import Workspace
 from tests.ui.bringing import SIGNATURES, bring, csv, read, signature, zipped
 
 REFERENCES = Pick("references", "References", "references", "several", members=("U1S1", "U1S2"))
@@ -125,6 +126,22 @@ def test_a_page_opens_on_its_own_sample_until_something_is_brought(workspace):
     assert workspace.source(RECORDING).id == "process"
     bring(workspace, A, csv("log", 0))
     assert workspace.series(RECORDING) is workspace.series(A)
+
+
+def test_a_page_about_handwriting_takes_up_no_log(workspace):
+    questioned = replace(REFERENCES, follows=A)
+    bring(workspace, A, csv("log", 0))
+    assert names(workspace.several(questioned)) == ["U1S1", "U1S2"]
+    bring(workspace, A, signature("cheque", "U2S1"))
+    assert names(workspace.several(questioned)) == ["cheque"]
+
+
+def test_a_project_file_opens_under_any_upload_button(workspace):
+    other = Workspace()
+    bring(other, B, csv("log", 0))
+    workspace.bring([File("project.cbdtw", project.save(other.project()))], COLLECTION)
+    read(workspace)
+    assert (names(workspace.shelf), workspace.series(B).name) == (["log.csv"], "log")
 
 
 def test_an_opened_pair_leaves_the_other_pages_settings_alone(workspace):

@@ -4,7 +4,7 @@ On samples it spells out whatever differs from a first visit, so that a link res
 visitor's own data it is only a step's number, which means nothing to anyone else.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -78,16 +78,20 @@ def _step(workspace: Workspace) -> int:
     return next((number for number, step in steps.items() if step == now), max(steps, default=0) + 1)
 
 
-def _start(first: Pick, sample: str) -> dict[str, tuple[Ref, ...]]:
-    """The picks that naming a sample stands for."""
-    return {} if sample == first.sample else {first.name: (Ref(sample),)}
+def _start(picks: Sequence[Pick], sample: str) -> dict[str, tuple[Ref, ...]]:
+    """What naming a sample stands for: it fills the first pick, any collection, and any that names its members."""
+    return {
+        pick.name: pick.usual(sample)
+        for pick in picks
+        if sample != picks[0].sample and (pick == picks[0] or pick.kind == "collection" or pick.members)
+    }
 
 
 def _spelled(workspace: Workspace) -> dict[str, Texts]:
     picking, first = workspace.picking, workspace.picks[0]
     sample = next((ref.source for ref in picking.refs(first)), first.sample)
     query: dict[str, Texts] = {"sample": (sample,)}
-    picks = _start(first, sample)
+    picks = _start(workspace.picks, sample)
     for pick in workspace.picks:
         if (refs := picking.refs(pick)) != Picking(workspace.shelf, Choices(picks)).refs(pick):
             picks[pick.name] = refs
@@ -108,7 +112,7 @@ def _parsed(workspace: Workspace, query: Query) -> Choices:
     if (sample := query.get("sample", (first.sample,))[-1]) not in SAMPLES:
         workspace.tell(f"The address asks for a sample called {sample}, and there is none.")
         return Choices()
-    picks = _start(first, sample)
+    picks = _start(workspace.picks, sample)
     for pick in workspace.picks:
         if pick.name in query and pick != COLLECTION:
             refs = [_ref(workspace, text, sample) for text in query[pick.name] if text]

@@ -28,9 +28,13 @@ class Picking(NamedTuple):
             return chosen
         if pick in (A, B):
             return (self._partner(pick),)
-        if pick.follows and all(ref.is_own for ref in self.refs(pick.follows)):
+        usual = self._present(pick.usual(pick.sample), pick)
+        if pick.follows and all(
+            ref.is_own and self.series(ref).is_pen == self.series(usual[0]).is_pen
+            for ref in self.refs(pick.follows)
+        ):
             return self.refs(pick.follows)
-        return self._present([Ref(pick.sample, name) for name in pick.members] or [Ref(pick.sample)], pick)
+        return usual
 
     def chosen(self, pick: Pick) -> tuple[Ref, ...] | None:
         """What is left of the visitor's choice, or None. Of several, they may have chosen none."""

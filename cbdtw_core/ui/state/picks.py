@@ -19,7 +19,8 @@ class Pick:
         label: what its picker is called.
         noun: what buttons call it, as in "Upload a recording" and "Use as a recording".
         sample, members: what it holds until something is chosen. No members means the first, or all.
-        follows: another pick, which this one stands for until something is chosen, if that is the visitor's own.
+        follows: another pick, which this one stands for until something is chosen, if that is the visitor's own
+            and of the sample's sort: handwriting, or not.
     """
 
     name: str
@@ -30,6 +31,10 @@ class Pick:
     members: Texts = ()
     follows: "Pick | None" = None
     help: str = ""
+
+    def usual(self, sample: str) -> tuple[Ref, ...]:
+        """What it holds of a sample, until something is chosen."""
+        return tuple(Ref(sample, name) for name in self.members) or (Ref(sample),)
 
 
 A = Pick("a", "Series A", "A")

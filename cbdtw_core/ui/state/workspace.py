@@ -11,7 +11,7 @@ from cbdtw_core.data.series import Series
 from cbdtw_core.pipeline.fit import Fit
 from cbdtw_core.ui.state.jobs import Jobs
 from cbdtw_core.ui.state.picks import PAIR, Choices, Pick, Texts
-from cbdtw_core.ui.state.project import Project
+from cbdtw_core.ui.state.project import EXTENSION, Project, load
 from cbdtw_core.ui.state.selection import Selection
 from cbdtw_core.ui.state.sources import LOADED, File, Reading, Ref
 
@@ -55,10 +55,24 @@ class Workspace(Selection):
     # The shelf
 
     def bring(self, files: Sequence[File], pick: Pick | None = None) -> None:
-        """Shelve an upload. Once it has been read (see `settle`), it fills the pick."""
+        """Shelve an upload. Once it has been read (see `settle`), it fills the pick. A project file is opened."""
+        if len(files) == 1 and files[0].name.endswith(EXTENSION):
+            self.open(load(files[0]))
+            return
         source = self.shelf.bring(files, as_collection=pick is None or pick.kind != "series")
         if pick:
             self.awaited[source.id] = pick
+        if source.last:
+            self.settle(source.id, source.last)
+
+    def bring_instead(self, sample: str, files: Sequence[File]) -> None:
+        """Shelve the visitor's copy of a sample that is absent. What was picked from that is picked from this."""
+        source = self.shelf.bring(files, as_collection=True)
+        picks = {
+            name: tuple(Ref(source.id, ref.member) if ref.source == sample else ref for ref in refs)
+            for name, refs in self.choices.picks.items()
+        }
+        self.choices = replace(self.choices, picks=picks)
         if source.last:
             self.settle(source.id, source.last)
 

@@ -66,8 +66,8 @@ def _fetch(workspace: Workspace, name: str) -> None:
 
 
 def _replace(workspace: Workspace, name: str, files: list[File]) -> None:
+    workspace.bring_instead(name, files)
     _do_without(workspace, name)
-    workspace.bring(files, workspace.picks[0])
 
 
 def _download(workspace: Workspace, name: str) -> None:
