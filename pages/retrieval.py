@@ -14,23 +14,24 @@ workspace = navigation.begin(
 )
 moved.from_retrieval(workspace)
 
-with st.container(border=True):
-    pick, segments, learn = st.columns([4, 4, 3], gap="medium", vertical_alignment="center")
+with st.container(border=True, key="controls"):
+    pick, segments, learn, more = st.columns([5, 4.5, 3.4, 2], vertical_alignment="center")
     with pick:
         sources.collection(workspace)
     with segments:
         controls.count(workspace)
     with learn:
         controls.setting(workspace, "learn")
-    choose, paper, more = st.columns([8, 2, 1.6], vertical_alignment="bottom")
-    with choose:
+    with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
         measures = comparison.choose(workspace)
-    with paper:
         comparison.paper_button(workspace)
     with more:
         controls.more(workspace, list(measures.values()), besides=["learn"])
 sources.about(workspace)
 
+if len(workspace.collection) == 1:
+    st.info("One series has no neighbours. Upload an archive, or several files together, as the collection.")
+    raise show.Unfinished
 if not measures:
     st.info("Choose at least one measure.")
     raise show.Unfinished

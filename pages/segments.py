@@ -30,7 +30,7 @@ cuts = views.cut(workspace, settings.measure)
 
 views.fixed_cuts(workspace, cuts)
 views.pictures(workspace, cuts)
-views.remarks(cuts)
+views.remarks(workspace, cuts)
 show.tabs(
     {
         "How many?": lambda: views.how_many(workspace, cuts),

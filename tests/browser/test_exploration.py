@@ -89,7 +89,6 @@ def test_cuts_and_ink_follow_the_drag_and_their_numbers_never_overlap(follow):
 
 def test_take_the_suggested_count_and_hand_on_a_segment(follow):
     app = follow("segments", "segments=9", "process")
-    expect(app.page.get_by_role("link", name="Ask on Changes")).to_have_attribute("href", "changes")
     app.press("Use 4 segments")
     lengths = app.traces("segments_chart", "shade 1")[0]["x"]
     app.click_chart("segments_chart", sum(lengths[:2]) + lengths[2] / 2, -1.1)
@@ -99,6 +98,8 @@ def test_take_the_suggested_count_and_hand_on_a_segment(follow):
     app.press("Take it away")
     assert_allclose(reproduced(app)[1].axes[2, 0], loadings)
     assert "<h2>Segment 3 of B</h2>" in app.download("Report").read_text("utf-8")
+    app.page.get_by_role("button", name="Ask on Changes").filter(visible=True).click()
+    expect(app.page.get_by_role("combobox", name="Recording")).to_have_value("ABCD-1 (Synthetic process)")
 
 
 def test_a_log_is_cut_in_its_own_time_and_slow_cutting_can_be_cancelled(follow):

@@ -87,7 +87,7 @@ def pictures(workspace: Workspace, cuts: Cuts) -> None:
     live.charts(workspace, shown, (pair, pieces.stored, pieces.settings.but(segments=1)), chosen, draw)
 
 
-def remarks(cuts: Cuts) -> None:
+def remarks(workspace: Workspace, cuts: Cuts) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         a, b = (member.explained for member in cuts.members)
@@ -97,8 +97,16 @@ def remarks(cuts: Cuts) -> None:
                 *cuts.notes,
             )
         )
-    with right:
-        navigation.link("changes", "When did it change? Ask on Changes")
+    if not workspace.is_pen:
+        label, icon = "When did A change? Ask on Changes", ":material/timeline:"
+        right.button(label, on_click=_to_changes, args=[workspace], type="tertiary", icon=icon, wrap=True)
+
+
+def _to_changes(workspace: Workspace) -> None:
+    from cbdtw_core.ui.views.recordings import RECORDING
+
+    workspace.use(RECORDING, workspace.pair[0])
+    navigation.go("changes")
 
 
 def how_many(workspace: Workspace, cuts: Cuts) -> None:

@@ -45,7 +45,7 @@ def _row(workspace: Workspace, source: Source) -> None:
     uses += ["the collection"] * (workspace.source(COLLECTION) is source)
     facts = sources.summary(source) if source.is_usable else ":red[could not be read]"
     badges = " ".join(f":violet-badge[{use}]" for use in uses)
-    with st.container(horizontal=True, vertical_alignment="center", key=f"shelved_{source.id}"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key=f"shelved_{source.id}"):
         st.markdown(f"**{show.literal(source.name)}** :gray[· {facts}] {badges}", width="stretch")
         help = "See the rows as they were read, and change how."
         st.button(

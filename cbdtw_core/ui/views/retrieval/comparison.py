@@ -59,7 +59,6 @@ def paper_button(workspace: Workspace) -> None:
     st.button(
         "Paper's settings",
         on_click=lambda: workspace.change(**vars(Settings.paper()) | {"measure": workspace.settings.measure}),
-        width="stretch",
         help="20 optimal segments by Hotelling's T², two components, the PCA similarity factor and no scaling.",
     )
 
