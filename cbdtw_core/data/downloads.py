@@ -15,6 +15,12 @@ from cbdtw_core.data.readers.reading import read_dataset
 _TIMEOUT_SECONDS = 30
 
 
+class NotFetched(InputError):
+    """A download failed. `cause` is the message without its remedy."""
+
+    cause = ""
+
+
 def fetch(url: str, path: Path, count: int) -> Dataset:
     """The archive at `path`, downloaded from `url` if it is absent. Only a complete one enters the cache."""
     fresh = []
@@ -30,10 +36,13 @@ def fetch(url: str, path: Path, count: int) -> Dataset:
         pooch.retrieve(url, None, path.name, path.parent, downloader=download)
         return fresh[0] if fresh else _checked(path, count)
     except (OSError, InputError) as error:
-        raise InputError(
-            f"{path.name} could not be fetched ({_reason(error)}). Get it from {url} in a browser, or from "
-            f"any mirror, and open it as a collection; saved as {path}, it also loads by name."
-        ) from error
+        cause = f"{path.name} could not be fetched ({_reason(error)})."
+        failure = NotFetched(
+            f"{cause} Get it from {url} in a browser, or from any mirror, and open it as a collection; "
+            f"saved as {path}, it also loads by name."
+        )
+        failure.cause = cause
+        raise failure from error
 
 
 class _Download(io.BytesIO):
@@ -44,11 +53,12 @@ class _Download(io.BytesIO):
         return super().write(chunk)
 
 
-def _reason(error: Exception) -> str:
+def _reason(error: OSError | InputError) -> str:
     if isinstance(error, InputError):
         return str(error).split(". ")[0]
-    response = getattr(error, "response", None)
-    return type(error).__name__ if response is None else f"the server answered {response.status_code}"
+    if (response := getattr(error, "response", None)) is not None:
+        return f"the server answered {response.status_code}"
+    return f"{error.filename}: {error.strerror}" if error.filename else "the connection failed or broke off"
 
 
 def _checked(source: Source, count: int) -> Dataset:

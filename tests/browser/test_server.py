@@ -80,7 +80,8 @@ def test_a_link_to_an_absent_sample_says_so_on_a_fresh_server_and_downloads_it(v
     assert "not on this computer" in app.text and not app.page.locator(".js-plotly-plot").count()
     expect(app.page.get_by_test_id("stSidebarNav")).to_have_count(0)
     app.press("Download")
-    assert f"{site}/Task2.zip" in app.errors[0].replace("\u2060", "")
+    assert "answered 404" in app.errors[0] and "“Upload it instead”" in app.errors[0]
+    expect(app.page.locator(f"a[href='{site}/Task2.zip']")).to_be_visible()
     (folder / "Task2.zip").write_bytes(archive(SIGNATURES[name] for name in ("U1S1", "U1S2", "U2S1", "U2S2")))
     app.press("Download")
     assert (app.chosen("Series B"), app.errors) == ("U2S2", []) and "SVC2004 signatures" in app.text

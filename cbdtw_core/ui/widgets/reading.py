@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from cbdtw_core.base.errors import InputError
 from cbdtw_core.data.options import OPTIONS, ROLES, Option, worded_for
 from cbdtw_core.data.readers.previews import Preview, preview
 from cbdtw_core.data.samples import SAMPLES
@@ -16,6 +17,7 @@ from cbdtw_core.ui.widgets.binding import bound
 
 _ROWS = 100
 _AUTOMATIC = "Automatic"
+_INSTEAD = "Upload it instead"
 
 
 def catch_up(workspace: Workspace) -> None:
@@ -45,11 +47,13 @@ def fetch_samples(workspace: Workspace) -> None:
 
 
 def _fetch(workspace: Workspace, name: str) -> None:
+    from cbdtw_core.data.downloads import NotFetched
+
     sample = SAMPLES[name]
     st.markdown(f"**{sample.title}**. {sample.description}")
     if not sample.is_available:
         st.markdown(
-            f"It is not on this computer yet. It can be downloaded, once, from `{sample.url}`. "
+            f"It is not on this computer yet. It can be downloaded, once, from <{sample.url}>. "
             "If you have that file, upload it instead."
         )
     st.caption(sample.credit)
@@ -59,10 +63,15 @@ def _fetch(workspace: Workspace, name: str) -> None:
             st.button("Download", None, help, _download, [workspace, name], type="primary")
         st.button("Do without it", None, "Go on with other data.", _do_without, [workspace, name])
         with st.container(width=190, key="labelled_upload"):
-            sources.uploader("Upload it instead", False, lambda files: _replace(workspace, name, files))
+            sources.uploader(_INSTEAD, False, lambda files: _replace(workspace, name, files))
     if not sample.is_available and st.session_state.get("downloading") != name:
         raise show.Unfinished
-    work.needed(workspace, ("sample", name), sample.title, lambda _: sample_source(name), keep=False)
+    try:
+        work.needed(workspace, ("sample", name), sample.title, lambda _: sample_source(name), keep=False)
+    except NotFetched as error:
+        raise InputError(
+            f"{error.cause} Get it by the link above, or from any mirror, and press “{_INSTEAD}”."
+        ) from error
 
 
 def _replace(workspace: Workspace, name: str, files: list[File]) -> None:
@@ -88,7 +97,7 @@ def panel(workspace: Workspace) -> None:
         return
     source = workspace.shelf[workspace.inspected]
     with st.container(border=True, key="reading"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.markdown(
                 f"**{show.literal(source.name)}**"
                 + (f": {sources.summary(source)}" if source.is_usable else ""),
