@@ -199,10 +199,13 @@ def test_the_ink_keeps_its_size_after_fullscreen(visit):
     assert before > 300 and ink.evaluate(scale) == pytest.approx(before, rel=0.01)
 
 
-def test_on_a_phone_the_menu_closes_and_nothing_overflows(visit):
+def test_on_a_phone_the_menu_closes_nothing_overflows_and_a_tap_chooses_a_cell(visit):
     app = visit("", viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
     app.page.get_by_test_id("stExpandSidebarButton").tap()
-    app.page.get_by_test_id("stSidebarNav").get_by_role("link", name="Data").tap()
+    app.page.get_by_test_id("stSidebarNav").get_by_role("link", name="Alignment").tap()
     expect(app.page.get_by_test_id("stSidebarNav")).not_to_be_in_viewport()
+    app.settle()
+    app.plot("matrix_chart").tap()
+    expect(app.page.locator(".st-key-working")).to_contain_text("of A against segment")
     app.upload("Upload A", upload("batches.csv", BATCHES))
     assert app.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390

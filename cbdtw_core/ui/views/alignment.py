@@ -139,7 +139,9 @@ def _series_view(workspace: Workspace, options: list[str]) -> str:
         workspace.look(ink=name if name in _INK else "", series=name if name in _CHANNELS else "")
 
     help, chosen = "How the matches are shown on the two series.", controls.bound("series", view, store)
-    st.segmented_control("Series", options, required=True, help=help, label_visibility="collapsed", **chosen)
+    st.segmented_control(
+        "Series", options, required=True, wrap=True, help=help, label_visibility="collapsed", **chosen
+    )
     return view
 
 

@@ -97,7 +97,7 @@ def setting(workspace: Workspace, name: str, *, under: Settings | None = None) -
     elif table:
         st.selectbox(options=list(table), format_func=lambda key: table[key].title, **arguments())
     else:
-        st.toggle(**arguments())
+        st.toggle(wrap=True, **arguments())
 
 
 def _examples(workspace: Workspace) -> tuple[Series, ...]:
