@@ -27,6 +27,7 @@ _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _STAMP = re.compile(
     rf"'?(\w{{3,9}},? )?(\d{{1,4}}([-/.]) ?\d\d?\3 ?\d{{1,4}}(?![\d,])|(\d+ days?,? )?\d+:\d\d|\d{{8}}[t_-]\d{{4}}"
     rf"|\d{{4}}[年년]|\d{{4}}([-/m]\d\d?|[- ]?q[1-4]|[- ]{_MONTH})$|(0\d\.|\d\d?[-/])(19|20)\d\d$"
+    r"|q[1-4][- ]\d{4}$"
     rf"|(\d\d?(st|nd|rd|th|\.)?[- ]?)?{_MONTH}[- ]?\d)",
     re.IGNORECASE,
 )

@@ -29,12 +29,14 @@ _SERIAL_1970 = 25569
 _CLOCK = re.compile(
     r"(?:(\d+) days?,? )?(\d+):(\d\d)(?::(\d\d))?(?:[.,:](\d+))? ?(?:([ap])\.?m\.?)?", re.IGNORECASE
 )
+_DOTTED_CLOCK = re.compile(r"^([01]?\d|2[0-4])\.([0-5]\d)\.([0-5]\d)$")
 _DATE = re.compile(r"(?:[^\W\d]+\.?,? )?(\d{1,4})([-/.M]) ?(\d{1,4})(?:\2 ?(\d{1,4}))?\.?(?:[ T,_]+(.*))?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d(:\d\d(:\d\d(\.\d*)?)?)?)?")
 # Other spellings of a date, its clock time and its zone, which loggers and other languages use.
 _RESPELLED = (
     (re.compile(r"^(\d{4})(?:[年년] ?|(?=\d{4}[T_-]))(\d\d?)[月월]? ?(\d\d?)?[日일-]?[ T_]*"), r"\1-\2-\3 "),
     (re.compile(r"- $"), ""),
+    (re.compile(r"^(Q[1-4])[ -](\d{4})$"), r"\2\1"),
     (re.compile(r"(?<=[ T_])(\d\d?)([-.]?)(\d\d)\2(\d\d)(?=\.\d|Z|$)(?<![ T_]\d{5})"), r"\1:\3:\4"),
     (re.compile(r"(?<=\d) [A-Z]{2,3}T$"), ""),
 )
@@ -122,7 +124,13 @@ def column_times(column: TableColumn, table: str, dayfirst: bool | None, is_pen:
         return Times(clocks[codes], "s")
     texts = [_respelled(cell) for cell in distinct]
     zone = next((_zone(text) for text in texts if text), None)
-    return Times(_from_dates(texts, table, dayfirst)[codes], "date", zone)
+    dates = _from_dates(texts, table, dayfirst)
+    # Some languages write 06:30:00 as 06.30.00. It is a clock if more of it can be read so than as dates.
+    if np.isnan(dates).any():
+        clocks = np.array([_duration(_DOTTED_CLOCK.sub(r"\1:\2:\3", text)) for text in texts])
+        if np.isfinite(clocks).sum() > np.isfinite(dates).sum():
+            return Times(clocks[codes], "s")
+    return Times(dates[codes], "date", zone)
 
 
 def compact_dates(column: TableColumn) -> Floats | None:
