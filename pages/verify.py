@@ -24,7 +24,7 @@ def one_case() -> None:
             pad.drawing_pad(workspace, (REFERENCES, QUESTIONED))
 
     cases = views.cases(workspace)
-    case = views.chosen(cases)
+    case = views.chosen(workspace, cases)
 
     views.verdict(workspace, case)
     show.tabs(

@@ -82,5 +82,10 @@ def test_the_odd_one_of_a_few_unlabelled_files_is_plain(visit):
     )
     expect(app.page.get_by_text("e stands out")).to_be_visible()
     assert np.isfinite(np.array(app.traces("band_chart", "departs")[0]["y"], dtype=float)).any()
+    count = app.page.get_by_role("spinbutton", name="Number of groups")
+    expect(chosen(app, "Typical of")).to_have_value("group 0 (4)")
+    count.fill("1")
+    count.press("Enter")
+    expect(chosen(app, "Typical of")).to_have_value("group 0 (5)")
     app.press("Misfits")
     assert "Outliers: 1" in app.text

@@ -16,6 +16,7 @@ from cbdtw_core.ui import navigation
 from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.views import groups as views
 from cbdtw_core.ui.widgets import controls, show, sources, work
+from cbdtw_core.ui.widgets.titled import titled
 
 _LASSO, _NOBODY = "lasso", -1
 _PLOTLY = {
@@ -49,26 +50,21 @@ def explore(workspace: Workspace, groups: Groups) -> None:
 
 def _series(workspace: Workspace, groups: Groups) -> int | None:
     """The series whose departure is shown. Among a few, that is at first the oddest."""
-    options = range(_NOBODY, len(groups.data))
+    titles = {_NOBODY: "None"} | {k: f"{k}: {sources.title(each)}" for k, each in enumerate(groups.data)}
     first = groups.oddest if 2 < len(groups.data) <= _MOST_OPENED else _NOBODY
-    chosen = st.selectbox(
-        "Series",
-        options,
-        format_func=lambda k: "None" if k == _NOBODY else _title(groups, k),
-        help="Its departure is shown. It is left out of the typical series that it is held against.",
-        **controls.view("series", first, options, until="picks"),
-    )
-    return None if chosen == _NOBODY else chosen
-
-
-def _title(groups: Groups, position: int) -> str:
-    return f"{position}: {sources.title(groups.data[position])}"
+    current = workspace.view("series", first, titles, until="picks")
+    help = "Its departure is shown. It is left out of the typical series that it is held against."
+    titled(workspace, "Series", "series", titles, current, help)
+    return None if current == _NOBODY else int(current)
 
 
 def _examples(workspace: Workspace, groups: Groups, called: Sequence[str], position: int | None) -> list[int]:
     """The positions of the series that make the typical one: a group, a class, or those in the lasso."""
     choices = {
-        str(k): (f"{name} ({groups.sizes[k]:,})", (groups.labels == k).nonzero()[0].tolist())
+        str(k): (
+            f"{name}{f', group {k}' * (called.count(name) > 1)} ({groups.sizes[k]:,})",
+            (groups.labels == k).nonzero()[0].tolist(),
+        )
         for k, name in enumerate(called)
     }
     for k, label in enumerate(groups.data.labels):
@@ -80,14 +76,9 @@ def _examples(workspace: Workspace, groups: Groups, called: Sequence[str], posit
     current = workspace.view("of", None, choices, until="settings") or str(
         groups.labels[peers[0]] if len(peers) else 0
     )
-    chosen = st.selectbox(
-        "Typical of",
-        list(choices),
-        format_func=lambda key: choices[key][0],
-        help="The series that are averaged. You can also draw a lasso around some on the map.",
-        **controls.bound("of", current, lambda new: workspace.look(of=new)),
-    )
-    return [k for k in choices[chosen][1] if k != position]
+    help = "The series that are averaged. You can also draw a lasso around some on the map."
+    titled(workspace, "Typical of", "of", {key: title for key, (title, _) in choices.items()}, current, help)
+    return [k for k in choices[current][1] if k != position]
 
 
 def _map(

@@ -21,6 +21,7 @@ from cbdtw_core.ui.state.picks import COLLECTION, A, Pick
 from cbdtw_core.ui.state.sources import Source
 from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.widgets import controls, show, take_away, work
+from cbdtw_core.ui.widgets.titled import titled
 
 REFERENCES = Pick(
     "references",
@@ -96,20 +97,17 @@ def cases(workspace: Workspace) -> list[Case]:
     )
 
 
-def chosen(found: Sequence[Case]) -> Case:
+def chosen(workspace: Workspace, found: Sequence[Case]) -> Case:
     """The one case, or a table of all and the one that is to be looked at."""
     if len(found) == 1:
         return found[0]
     table, choice = st.columns([3, 1])
     with table:
         show.table(verdict_table(found), "verdicts")
-    numbers = range(1, len(found) + 1)
-    shown = choice.selectbox(
-        "Evidence for",
-        numbers,
-        format_func=lambda k: f"{k}. {found[k - 1].questioned.name}",
-        **controls.view("case", 1, numbers, "picks"),
-    )
+    titles = {k: f"{k}. {case.questioned.name}" for k, case in enumerate(found, 1)}
+    shown: int = workspace.view("case", 1, titles, "picks")
+    with choice:
+        titled(workspace, "Evidence for", "case", titles, shown)
     return found[shown - 1]
 
 
