@@ -99,6 +99,12 @@ def test_without_any_times_another_rate_does_not_convict_and_a_stranger_is_still
     assert (doubtful.verdict, forged.verdict) == ("inconclusive", "forged") and "no times" in doubtful.summary
 
 
+def test_another_rate_is_a_likelier_excuse_where_only_some_have_times():
+    forged, *references = (replace(each, time=None) for each in (SIGNATURES[59], *SIGNATURES[45:50]))
+    assert cb.verify(forged, references).verdict == "forged"
+    assert "no times" in cb.verify(forged, SIGNATURES[45:50]).summary
+
+
 def test_several_cases_note_each_thing_once():
     plain = [replace(each, strokes=None) for each in (GENUINE, FORGED, *REFERENCES)]
     read = cb.Dataset(plain, notes=("Left out: scan.png", f"U1S6: {plain[0].notes[-1]}"))
