@@ -207,5 +207,8 @@ def test_on_a_phone_the_menu_closes_nothing_overflows_and_a_tap_chooses_a_cell(v
     app.settle()
     app.plot("matrix_chart").tap()
     expect(app.page.locator(".st-key-working")).to_contain_text("of A against segment")
+    # A touch that is not cancelled scrolls the page.
+    swipe = "area => area.dispatchEvent(new TouchEvent('touchstart', {bubbles: true, cancelable: true}))"
+    assert app.plot("matrix_chart").locator(".nsewdrag").first.evaluate(swipe)
     app.upload("Upload A", upload("batches.csv", BATCHES))
     assert app.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390

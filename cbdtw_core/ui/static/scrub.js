@@ -44,9 +44,7 @@ function fetchAround(count, most) {
 }
 
 // Plotly reports clicks on markers only. This reports any place in a plot, on its axes.
-// The click that plotly makes of a tap has no place, so it is taken from the press.
-function click({ target }) {
-  const { clientX, clientY } = live.press ?? {};
+function click({ target, clientX, clientY }) {
   const chart = live.page.clickable.find((key) => plotOf(key)?.contains(target));
   if (!chart || target.closest(".modebar")) return;
   const plot = plotOf(chart), box = plot.getBoundingClientRect();
@@ -62,7 +60,7 @@ function watch() {
   const on = (type, listener) => document.addEventListener(type, listener, { capture: true, signal: stop.signal });
   observer.observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-valuetext"] });
   on("click", click);
-  on("pointerdown", (press) => Object.assign(live, { press, isHeld: !!press.target.closest?.(SLIDER) }));
+  on("pointerdown", ({ target }) => (live.isHeld = !!target.closest?.(SLIDER)));
   for (const type of ["pointerup", "pointercancel"]) on(type, () => (live.isHeld = false));
   for (const type of ["pointerdown", "pointerover", "focusin"]) on(type, soon);
   return () => (stop.abort(), observer.disconnect());

@@ -4,6 +4,7 @@ export default function ({ data, setStateValue }) {
     window.cbdtw = {};
     oneHistoryEntryAStep();
     window.addEventListener("click", closeThePhonesMenu);
+    window.addEventListener("touchstart", keepTheTouchFromPlotly, true);
   }
   // Where the browser refuses storage, the secret still outlasts a lost connection.
   try {
@@ -32,4 +33,11 @@ function oneHistoryEntryAStep() {
 function closeThePhonesMenu({ target }) {
   if (target.closest?.("[data-testid=stSidebarNavLink]"))
     document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+}
+
+// Plotly would take a swipe for a zoom, and a tap for a click with no place. Charts fill a phone's screen, so they
+// must scroll it. Those that are there to be zoomed, moved or selected in keep their touches.
+function keepTheTouchFromPlotly(touch) {
+  const plot = touch.target.closest?.(".draglayer")?.closest(".js-plotly-plot");
+  if (plot?._fullLayout.dragmode === "zoom" && plot._context.scrollZoom !== true) touch.stopPropagation();
 }

@@ -63,20 +63,10 @@ def notices(workspace: Workspace) -> None:
             st.button("Dismiss", "dismiss_notices", on_click=workspace.dismiss)
 
 
-def chart(
-    figure: Figure, caption: str, key: str, on_click: Callable[[dict[str, Any]], None] | None = None
-) -> None:
-    """A figure with the sentence that says how to read it. `on_click` gets the clicked point."""
-
-    def clicked() -> None:
-        for point in st.session_state[key].selection.points[:1]:
-            if on_click:
-                on_click(point)
-
+def chart(figure: Figure, caption: str, key: str) -> None:
+    """A figure with the sentence that says how to read it."""
     _hold_ranges(figure)
-    st.plotly_chart(
-        figure, key=key, config=_PLOTLY, on_select=clicked if on_click else "ignore", selection_mode="points"
-    )
+    st.plotly_chart(figure, key=key, config=_PLOTLY)
     st.caption(caption)
 
 
