@@ -1,7 +1,6 @@
 """`cbdtw changes`."""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 import cbdtw_core as cb
 from cbdtw_core.cli import choosing, output, reading
@@ -22,12 +21,12 @@ def add(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     path = destination(options.output, [".csv", ".html"], [options.recording])
-    (series,) = reading.read(options, (one_series, options.recording))
+    (recording,) = reading.read(options, (reading.collection, options.recording))
     with output.progress_bar() as progress:
         found = cb.changes(
-            series, channels=options.channels, sensitivity=options.sensitivity, progress=progress
+            recording, channels=options.channels, sensitivity=options.sensitivity, progress=progress
         )
-    lines = [found.summary]
+    series, lines = found.series, [found.summary]
     lines += [
         f"{series.when(each.sample)}  strength {each.strength:.1f}  {each.text}" for each in found.changes
     ]
@@ -43,10 +42,3 @@ def run(options: Namespace) -> None:
     ]
     facts = {"bounds": found.bounds.tolist(), "kinds": found.kinds.tolist(), "changes": changes}
     output.report(options, found.settings, facts | {"sensitivity": found.sensitivity}, lines, found.notes)
-
-
-def one_series(name: str, **options: Any) -> cb.Series:
-    """A file, or a sample, that holds one series."""
-    if name in cb.SAMPLES and cb.SAMPLES[name].count == 1:
-        return reading.collection(name, **options)[0]
-    return cb.read_series(name, **options)

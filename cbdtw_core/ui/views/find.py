@@ -107,8 +107,9 @@ def found(workspace: Workspace, asked: Question) -> Matches | None:
 
 def answer(workspace: Workspace, asked: Question, matches: Matches | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        prompt = "Drag across a stretch to seek it." if matches is None else matches.summary
-        st.subheader(prompt, anchor=False, width="content")
+        is_dragged = workspace.view("seek", _SEEK[0]) == _SEEK[0]
+        prompt = "Drag across a stretch to seek it." if is_dragged else "Choose or upload examples to seek."
+        st.subheader(prompt if matches is None else matches.summary, anchor=False, width="content")
         if matches:
             recordings.keep(workspace, "Keep the matches", matches.stretches)
     lanes = Lanes(asked.recording, asked.channels or asked.recording.channels)
