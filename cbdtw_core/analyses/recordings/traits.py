@@ -95,7 +95,7 @@ def _weights(sums: Floats) -> Floats:
 
 def _cycles(values: Floats) -> tuple[Ints, Ints]:
     """For each channel, the samples after which it repeats itself, or 0; and how often its strongest wave comes."""
-    n, most = len(values), min(tuning.LONGEST_CYCLE, len(values) // tuning.FEWEST_CYCLES)
+    n, most = len(values), len(values) // tuning.FEWEST_CYCLES
     size = fft.next_fast_len(n + most, real=True)
     spectrum = fft.rfft(values - values.mean(axis=0), size, axis=0)
     power = spectrum.real**2 + spectrum.imag**2

@@ -12,8 +12,8 @@ MOST_PAIRS = 66
 """All the pairs of twelve channels. More would cost time and add false alarms."""
 TAIL = 8.0
 """Beyond so many median deviations a level counts by its logarithm, so that a spike is no step."""
-REPEATS, FEWEST_CYCLES, LONGEST_CYCLE = 0.6, 6, 256
-"""A channel whose autocorrelation returns this high, this often and this soon has a cycle, not changes."""
+REPEATS, FEWEST_CYCLES = 0.6, 6
+"""A channel whose autocorrelation returns this high and this often has a cycle, not changes."""
 
 # --- How it weighs a step
 BATCHES, FEWEST_BATCHES, MOST_BATCHES = 48, 7, 64

@@ -96,6 +96,7 @@ STEADY = {
     "heavy-tailed": lambda n, d, seed: noise(n, d, 0.5, seed, "standard_t", df=2),
     "periodic": lambda n, d, seed: np.sin(np.c_[:n] / (2 + seed) + np.arange(d)) + noise(n, d, seed=seed) / 5,
     "square": lambda n, d, seed: np.c_[:n] // (10 + seed) % 2 + noise(n, d, seed=seed) / 10,
+    "slow square": lambda n, d, seed: np.c_[:n] // (n // 16) % 2 + noise(n, d, seed=seed) / 10,
     "drifting": lambda n, d, seed: np.c_[:n] * 10 / n + noise(n, d, seed=seed),
 }
 
