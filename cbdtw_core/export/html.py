@@ -9,13 +9,14 @@ from plotly.offline import get_plotlyjs
 
 from cbdtw_core.export.tables import Table
 
+# Figures keep the width that they had on the screen, so the page is no wider there than on A4.
 _STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1D2233; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
+body { font: 16px/1.5 system-ui, sans-serif; color: #1D2233; max-width: 44rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse; margin: 1rem 0 } p { color: #5A6378 }
 th, td { padding: .3rem 1rem .3rem 0; text-align: left; border-bottom: 1px solid #E1E4EC }
 pre { background: #F3F4F9; padding: 1rem; overflow-x: auto }
-section { break-inside: avoid }
-@media print { body { width: 46rem; font-size: 13px; margin: 0 auto } pre { white-space: pre-wrap } }
+section { break-inside: avoid } h2 { break-after: avoid } td:last-child { overflow-wrap: anywhere }
+@media print { body { width: 44rem; font-size: 13px; margin: 0 auto } pre { white-space: pre-wrap } }
 """
 
 

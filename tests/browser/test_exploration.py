@@ -94,6 +94,9 @@ def test_take_the_suggested_count_and_hand_on_a_segment(follow):
     app.click_chart("segments_chart", sum(lengths[:2]) + lengths[2] / 2, -1.1)
     assert {"side=B", "segment=3"} < set(app.page.url.partition("?")[2].split("&"))
     assert app.traces("plane_chart")[0]["name"] == "B, segment 3"
+    before = app.chosen("Segment")
+    app.slide("Segments", 3)
+    assert before.startswith("B, segment 3, from") and app.chosen("Segment") != before
     loadings = app.traces("loadings_chart")[0]["y"]
     app.press("Take it away")
     assert_allclose(reproduced(app)[1].axes[2, 0], loadings)

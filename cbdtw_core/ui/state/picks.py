@@ -18,7 +18,8 @@ class Pick:
         name: what the address and the project file call it.
         label: what its picker is called.
         noun: what buttons call it, as in "Upload a recording" and "Use as a recording".
-        sample, members: what it holds until something is chosen. No members means the first, or all.
+        sample, members: what it holds until something is chosen. No members means the first, or all;
+            None, for a pick of several, means that it starts empty.
         follows: another pick, which this one stands for until something is chosen, if that is the visitor's own
             and of the sample's sort: handwriting, or not.
     """
@@ -28,12 +29,14 @@ class Pick:
     noun: str
     kind: Literal["series", "several", "collection"] = "series"
     sample: str = FIRST_SAMPLE
-    members: Texts = ()
+    members: Texts | None = ()
     follows: "Pick | None" = None
     help: str = ""
 
     def usual(self, sample: str) -> tuple[Ref, ...]:
         """What it holds of a sample, until something is chosen."""
+        if self.members is None:
+            return ()
         return tuple(Ref(sample, name) for name in self.members) or (Ref(sample),)
 
 

@@ -27,6 +27,7 @@ EXAMPLES = Pick(
     "examples",
     "several",
     sample=RECORDING.sample,
+    members=None,
     help="Of several, the typical one is sought.",
 )
 _SEEK = ("A stretch", "Examples")
@@ -64,7 +65,8 @@ def question(
         if controls.switch("Seek", _SEEK, "seek", help) == _SEEK[0]:
             stretch = _stretch(workspace, recording)
         else:
-            examples = _examples(workspace)
+            with st.container():
+                examples = sources.several(workspace, EXAMPLES)
         everywhere = len(source.data) > 1 and st.toggle(
             f"In all {len(source.data):,} series of its collection", **controls.view("everywhere", False)
         )
@@ -79,13 +81,6 @@ def _stretch(workspace: Workspace, recording: Series) -> Window | None:
         shown = controls.bound(name, value, lambda new, name=name: workspace.look(**{name: new}))  # type: ignore[misc]
         ends.append(int(st.number_input(label, 0, places[-1], width=140, **shown)))
     return (ends[0], ends[1]) if ends[1] - ends[0] >= limits.MIN_SAMPLES else None
-
-
-def _examples(workspace: Workspace) -> tuple[Series, ...]:
-    """A pick cannot start empty, so the bundled recording stands for none."""
-    with st.container():
-        chosen = sources.several(workspace, EXAMPLES)
-    return tuple(each for each in chosen if workspace.is_own(each) or each.name != RECORDING.sample)
 
 
 def found(workspace: Workspace, asked: Question) -> Matches | None:

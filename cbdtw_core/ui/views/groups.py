@@ -16,6 +16,7 @@ from cbdtw_core.pipeline.measures import BEST, MEASURES
 from cbdtw_core.ui.state.picks import COLLECTION
 from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.widgets import controls, show, take_away, work
+from cbdtw_core.ui.widgets.titled import titled
 
 MAP = "Map"
 _PAGE = 3 * ACROSS
@@ -88,15 +89,11 @@ def kinds(workspace: Workspace, groups: Groups) -> None:
         workspace, ("kinds", groups), "Averaging", lambda _: (groups.typicals, groups.traits)
     )
     if groups.k > _PAGE:
-        starts = range(0, groups.k, _PAGE)
-        first = st.selectbox(
-            "Groups on show",
-            starts,
-            format_func=lambda start: f"{start} to {min(start + _PAGE, groups.k) - 1}",
-            help="The largest come first.",
-            width=200,
-            **controls.view("first", 0, starts, until="picks"),
-        )
+        pages = {
+            start: f"{start} to {min(start + _PAGE, groups.k) - 1}" for start in range(0, groups.k, _PAGE)
+        }
+        first = workspace.view("first", 0, pages, until="picks")
+        titled("Groups on show", "first", pages, first, help="The largest come first.", width=200)
     shown = range(first, min(first + _PAGE, groups.k))
     show.chart(figures.kinds_figure(typicals, called, shown), captions.TYPICALS, "typicals_chart")
     for start in range(0, len(shown), ACROSS):

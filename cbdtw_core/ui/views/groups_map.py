@@ -54,7 +54,7 @@ def _series(workspace: Workspace, groups: Groups) -> int | None:
     first = groups.oddest if 2 < len(groups.data) <= _MOST_OPENED else _NOBODY
     current = workspace.view("series", first, titles, until="picks")
     help = "Its departure is shown. It is left out of the typical series that it is held against."
-    titled(workspace, "Series", "series", titles, current, help)
+    titled("Series", "series", titles, current, help=help)
     return None if current == _NOBODY else int(current)
 
 
@@ -77,7 +77,7 @@ def _examples(workspace: Workspace, groups: Groups, called: Sequence[str], posit
         groups.labels[peers[0]] if len(peers) else 0
     )
     help = "The series that are averaged. You can also draw a lasso around some on the map."
-    titled(workspace, "Typical of", "of", {key: title for key, (title, _) in choices.items()}, current, help)
+    titled("Typical of", "of", {key: title for key, (title, _) in choices.items()}, current, help=help)
     return [k for k in choices[current][1] if k != position]
 
 

@@ -18,7 +18,8 @@ from cbdtw_core.pipeline.segment.suggest import cost_curves, suggest_components,
 from cbdtw_core.pipeline.stages import most_components
 from cbdtw_core.ui import navigation
 from cbdtw_core.ui.state.workspace import Workspace
-from cbdtw_core.ui.widgets import controls, live, show, take_away, work
+from cbdtw_core.ui.widgets import live, show, take_away, work
+from cbdtw_core.ui.widgets.titled import titled
 
 INSIDE = "Inside a segment"
 NOT_FOLDED = FIELDS.keys() - {"channels", "derived", "scaling", "segmenter", "components"}
@@ -148,19 +149,15 @@ def _offer(workspace: Workspace, name: str, value: int, now: int, reason: str) -
 
 
 def inside(workspace: Workspace, cuts: Cuts) -> None:
-    places = _places(cuts.members)
     side, segment = _chosen(workspace, cuts.members) or (0, 0)
     member = cuts.members[side]
-
-    def title(name: str) -> str:
-        side, k = places[name]
-        return f"{name[0]}, segment {k + 1}, from {cuts.members[side].series.when(starts[side][k])}"
-
-    starts = [member.given for member in cuts.members]
-    picked = controls.bound(
-        "segment", f"{'AB'[side]}{segment + 1}", lambda name: _choose(workspace, *places[name])
-    )
-    st.selectbox("Segment", list(places), format_func=title, width=380, help="Or click one above.", **picked)
+    titles = {
+        (which, k): f"{'AB'[which]}, segment {k + 1}, from {each.series.when(start)}"
+        for which, each in enumerate(cuts.members)
+        for k, start in enumerate(each.given[:-1])
+    }
+    options = {"width": 380, "help": "Or click one above."}
+    titled("Segment", "segment", titles, (side, segment), lambda new: _choose(workspace, *new), **options)
     left, right = st.columns(2)
     with left:
         show.chart(planes_figure([(side, member, segment)]), captions.PLANE, "plane_chart")

@@ -107,7 +107,7 @@ def chosen(workspace: Workspace, found: Sequence[Case]) -> Case:
     titles = {k: f"{k}. {case.questioned.name}" for k, case in enumerate(found, 1)}
     shown: int = workspace.view("case", 1, titles, "picks")
     with choice:
-        titled(workspace, "Evidence for", "case", titles, shown)
+        titled("Evidence for", "case", titles, shown)
     return found[shown - 1]
 
 

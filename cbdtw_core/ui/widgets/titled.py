@@ -1,26 +1,27 @@
 """A list whose titles change with the data, though the choice may not."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
-from cbdtw_core.ui.state.workspace import Workspace
+from cbdtw_core.ui import session
 from cbdtw_core.ui.widgets.binding import bound
 
 
 def titled(
-    workspace: Workspace,
     label: str,
     view: str,
     titles: Mapping[Any, str],
     current: Any,
-    help: str | None = None,
+    store: Callable[[Any], object] | None = None,
+    **options: Any,
 ) -> None:
-    """Show `current`, and store any other choice in a view.
+    """Show `current`, and hand any other choice to `store`, which by default sets the view. No two titles are alike.
 
     The title is what is bound: with a `format_func`, the browser would go on showing the one that it first got.
     """
-    choices = {title: choice for choice, title in titles.items()}
-    chosen = bound(view, titles[current], lambda title: workspace.look(**{view: choices[title]}))
-    st.selectbox(label, list(choices), help=help, **chosen)
+    workspace, choices = session.workspace(), {title: choice for choice, title in titles.items()}
+    keep = store or (lambda choice: workspace.look(**{view: choice}))
+    chosen = bound(view, titles[current], lambda title: keep(choices[title]))
+    st.selectbox(label, list(choices), **options, **chosen)

@@ -10,24 +10,20 @@ from cbdtw_core.export import tables
 from cbdtw_core.figures.base import BAD, GOOD, GREY, A
 from cbdtw_core.figures.collection import thumbnail
 from cbdtw_core.pipeline.measures import title
-from cbdtw_core.ui import navigation
+from cbdtw_core.ui import navigation, session
 from cbdtw_core.ui.state.picks import COLLECTION
 from cbdtw_core.ui.state.workspace import Workspace
 from cbdtw_core.ui.views.retrieval.comparison import Comparison, which
-from cbdtw_core.ui.widgets import controls, show, sources, work
+from cbdtw_core.ui.widgets import show, sources, work
+from cbdtw_core.ui.widgets.titled import titled
 
 
 def neighbours(workspace: Workspace, comparison: Comparison) -> None:
     source = workspace.source(COLLECTION)
     members = source.members
-    name = st.selectbox(
-        "Query",
-        list(members),
-        format_func=lambda name: sources.title(members[name], name),
-        width=320,
-        help="The series whose neighbours are wanted.",
-        **controls.view("query", source.pair[0].member or next(iter(members)), members, until="picks"),
-    )
+    name = workspace.view("query", source.pair[0].member or next(iter(members)), members, until="picks")
+    titles = {key: sources.title(member, key) for key, member in members.items()}
+    titled("Query", "query", titles, name, width=320, help="The series whose neighbours are wanted.")
     st.caption(
         "The query in blue, then its nearest series under each measure: green is the query's class and red "
         "another. Grey ones, such as forgeries, have no class and are not scored. "
@@ -101,13 +97,9 @@ def _failures(result: Retrieval, settings: Settings) -> None:
     st.dataframe(rows, hide_index=True, height=min(38 + 35 * len(rows), 250))
     show.download("Failures (CSV)", lambda: tables.table_csv(rows), "failures.csv", type="tertiary")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox(
-            "Failed query",
-            range(len(failures)),
-            format_func=lambda k: sources.title(failures[k][0]),
-            help="One of those in the table.",
-            **controls.view("failure", 0, range(len(failures)), until="settings"),
-        )
+        titles = {k: f"{k + 1}. {row['Query']}" for k, row in enumerate(rows)}
+        chosen = session.workspace().view("failure", 0, titles, until="settings")
+        titled("Failed query", "failure", titles, chosen, help="One of those in the table.")
         st.button(
             "Open on Alignment",
             help="See why it was misled.",
