@@ -154,6 +154,14 @@ def test_an_opened_pair_leaves_the_other_pages_settings_alone(workspace):
     assert workspace.settings == cb.Settings(measure="cbdtw", segments=7)
 
 
+def test_an_upload_inherits_nothing_from_an_opened_pair(workspace):
+    workspace.open_pair(SIGNATURES["U2S1"], SIGNATURES["U2S2"], cb.Settings(segmenter="equal"))
+    workspace.use(B, SIGNATURES["U2S3"])
+    assert workspace.settings.segmenter == "equal"
+    bring(workspace, A, csv("log", 0))
+    assert workspace.settings.segmenter == "optimal"
+
+
 def test_settings_that_other_data_cannot_take_wait(workspace):
     workspace.change(channels=["x", "y", "pressure"], derived=["speed"], components=4)
     before = workspace.settings

@@ -76,8 +76,9 @@ class Picking(NamedTuple):
                 pick in (A, B) and not are_comparable(*map(after.series, chosen + after.refs(pick)))
             ):
                 del picks[side.name]
+        is_other_data = pick == COLLECTION or (pick in (A, B) and refs[0].source != self.refs(pick)[0].source)
         return replace(
-            self.choices, picks=picks, pair_changes={} if pick == COLLECTION else self.choices.pair_changes
+            self.choices, picks=picks, pair_changes={} if is_other_data else self.choices.pair_changes
         )
 
     def restored(self, earlier: Choices, page: str, picks: Sequence[Pick]) -> Choices:

@@ -108,7 +108,7 @@ class Selection:
         self.use(pick, *(ref for ref in before or () if ref.is_own), *things)
 
     def open_pair(self, a: Series, b: Series, settings: Settings | None = None) -> None:
-        """Make two series A and B. The settings hold for them alone, until the collection changes."""
+        """Make two series A and B. The settings hold for them alone, until other data takes their place."""
         self.use(A, a)
         self.use(B, b)
         self.choices = replace(self.choices, pair_changes={})
