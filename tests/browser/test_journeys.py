@@ -132,7 +132,7 @@ def test_a_failed_reading_shows_its_rows_and_the_control_that_its_message_names(
     set_role(app, 2, "pen")
     app.page.get_by_role("button", name="More").filter(visible=True).first.click()
     app.page.get_by_role("textbox", name="Class").fill("Ann")
-    app.press("Add to the collection")
+    app.press("Add to a collection")
     app.choose("Series A", "tablet (Ann) (yours, in My collection)")
     assert app.traces("ink_chart")
 

@@ -88,7 +88,7 @@ def _menu(workspace: Workspace, source: Source) -> None:
             # What is typed arrives together with the press.
             then_close(workspace.collect, source.data, into, st.session_state.get(f"label_{id}", ""))
 
-        st.button("Add to the collection", f"collect_{id}", on_click=collect)
+        st.button("Add to a collection", f"collect_{id}", on_click=collect)
     with st.container(horizontal=True):
         if source.is_usable:
             show.download("Save", lambda: archive(source.data), source.saved_as, key=f"save_{id}")
