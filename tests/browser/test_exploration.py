@@ -175,6 +175,17 @@ def test_a_link_of_the_first_release_finds_the_view_that_has_moved(tab, server, 
     expect(tab.page).to_have_url(f"{server}/{arrival}")
 
 
+def test_the_keyboard_goes_from_settings_into_them(follow):
+    app = follow("alignment")
+    app.page.get_by_role("button", name="Settings").filter(visible=True).first.press("Enter")
+    expect(channels := app.page.get_by_role("combobox", name="Channels", exact=True)).to_be_visible()
+    for key in ("Tab", "Tab"):
+        app.page.keyboard.press(key)
+    expect(channels).to_be_focused()
+    app.page.keyboard.press("Escape")
+    app.settle()
+
+
 def test_other_views_and_what_is_taken_away(follow, browser, tmp_path):
     app = follow(
         "alignment", "segments=12&window=itakura&ink=Differences&dtw=true&cell=2-2&view=Take+it+away"

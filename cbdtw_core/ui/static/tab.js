@@ -5,6 +5,7 @@ export default function ({ data, setStateValue }) {
     oneHistoryEntryAStep();
     window.addEventListener("click", closeThePhonesMenu);
     window.addEventListener("touchstart", keepTheTouchFromPlotly, true);
+    window.addEventListener("keydown", tabIntoThePopover, true);
   }
   // Where the browser refuses storage, the secret still outlasts a lost connection.
   try {
@@ -40,4 +41,12 @@ function closeThePhonesMenu({ target }) {
 function keepTheTouchFromPlotly(touch) {
   const plot = touch.target.closest?.(".draglayer")?.closest(".js-plotly-plot");
   if (plot?._fullLayout.dragmode === "zoom" && plot._context.scrollZoom !== true) touch.stopPropagation();
+}
+
+// An open popover comes last in the page, after all that it covers. Tab goes on from the focus, so that is put there.
+function tabIntoThePopover({ key, shiftKey, target }) {
+  const body = document.querySelector("[data-testid=stPopoverBody]");
+  if (key !== "Tab" || shiftKey || !body || !target.matches("[data-testid=stPopoverButton]")) return;
+  body.tabIndex = -1;
+  body.focus();
 }
