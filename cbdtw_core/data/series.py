@@ -280,9 +280,13 @@ class Series:
         ):
             return self.values
         if set(channels) != set(self.channels):
+            shared = ", ".join(name for name in channels if name in self.channels)
+            remedy = (
+                f"Choose the channels that they share: {shared}" if shared else "Name them alike in the files"
+            )
             raise InputError(
                 f"The channels differ: {owner} has {', '.join(channels)}; {self.name} has "
-                f"{', '.join(self.channels)}. Choose the channels that they share, or rename the columns."
+                f"{', '.join(self.channels)}. {remedy}."
             )
         return self.select(channels)
 

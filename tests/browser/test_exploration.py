@@ -95,7 +95,7 @@ def test_take_the_suggested_count_and_hand_on_a_segment(follow):
     assert {"side=B", "segment=3"} < set(app.page.url.partition("?")[2].split("&"))
     assert app.traces("plane_chart")[0]["name"] == "B, segment 3"
     before = app.chosen("Segment")
-    app.slide("Segments", 3)
+    app.slide("Segments", -1)
     assert before.startswith("B, segment 3, from") and app.chosen("Segment") != before
     loadings = app.traces("loadings_chart")[0]["y"]
     app.press("Take it away")

@@ -73,7 +73,7 @@ def _shared(everything: list[Series]) -> tuple[str, ...]:
             raise InputError(
                 f"{each.name} and {everything[0].name} have no channel in common: the first has "
                 f"{', '.join(each.channels)}, and the second {', '.join(before)}. "
-                "Rename the columns so that they match."
+                "Name them alike in the files."
             )
     return shared
 

@@ -95,7 +95,7 @@ class Verifier:
         if not (signature := as_signature(series)).is_pen:
             raise InputError(
                 f"{series.name} is no signature: it has {', '.join(series.channels)}. "
-                "Leave it out, or call its columns x, y and, if it has them, time and pressure."
+                "Leave it out, or give two of its columns the roles x and y."
             )
         return signature
 

@@ -8,7 +8,6 @@ import streamlit as st
 
 from cbdtw_core.analyses.recordings import Match, Matches, find
 from cbdtw_core.base import limits
-from cbdtw_core.base.numbers import number
 from cbdtw_core.data.dataset import Dataset
 from cbdtw_core.data.series import Series
 from cbdtw_core.export import recordings as export
@@ -133,8 +132,8 @@ def _open(match: Match) -> None:
 def _label(rank: int, match: Match, named: bool) -> str:
     picture = b64encode(thumbnail(match).encode()).decode()
     where = show.literal(f"{match.series.name}, " * named + match.series.when(match.start))
-    verdict = "an exact copy" if match.distance == 0 else number(match.distance)
-    verdict += ", could be chance" * (not match.closer_than_chance)
+    verdict = "closer than chance" if match.closer_than_chance else "could be chance"
+    verdict = verdict if match.distance else "an exact copy"
     return f"![](data:image/svg+xml;base64,{picture}) **{rank}** · {where}  \n:gray[{verdict}]"
 
 

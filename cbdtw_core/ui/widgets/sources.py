@@ -80,7 +80,9 @@ def about(workspace: Workspace, pick: Pick = COLLECTION) -> None:
         st.caption(f"{show.literal(source.name)}: {summary(source)}.")
     else:
         st.caption(f"{SAMPLES[source.id].description} {SAMPLES[source.id].credit}")
-    show.notes(source.data.notes)
+    # A lone series' notes come with the page's result.
+    if source.is_collection or pick.kind != "series":
+        show.notes(source.data.notes)
 
 
 def summary(source: Source) -> str:
