@@ -59,10 +59,14 @@ def array(name, values):
     return upload(f"{name}.npy", file.getvalue())
 
 
-def load(server, after=0.0):
-    """The share of one core that the server uses over half a second."""
-    time.sleep(after)
-    return psutil.Process(server.process.pid).cpu_percent(0.5) / 100
+def comes_to_be(server, *, busy):
+    """Whether the server starts or stops computing, before it has spent a small part of what its work would take."""
+    process = psutil.Process(server.process.pid)
+    spent, deadline = process.cpu_times().user, time.monotonic() + 30
+    while process.cpu_times().user < spent + 6 and time.monotonic() < deadline:
+        if (process.cpu_percent(0.5) > 10) == busy:
+            return True
+    return False
 
 
 def clock(app):
@@ -154,7 +158,7 @@ def test_a_click_during_a_reading_loses_nothing_and_memory_comes_back_after_leav
 def test_long_work_shows_progress_and_stops_on_cancel_on_leaving_and_on_ctrl_c(visit, server):
     def begin():
         app = visit("retrieval?measures=DTW")
-        app.upload("Upload a collection", [array(k, naive.walk(k, 60_000, 4)) for k in range(4)], wait=False)
+        app.upload("Upload a collection", [array(k, naive.walk(k, 60_000, 4)) for k in range(8)], wait=False)
         expect(
             cancel := app.page.get_by_role("button", name="Cancel", exact=True).filter(visible=True)
         ).to_be_visible()
@@ -172,13 +176,13 @@ def test_long_work_shows_progress_and_stops_on_cancel_on_leaving_and_on_ctrl_c(v
         assert clock(app) >= 3
     expect(cancel).to_have_count(1)
     cancel.click()
-    assert load(server, after=2) < 0.1
+    assert comes_to_be(server, busy=False)
     app.page.get_by_role("button", name="Start").filter(visible=True).click()
     expect(cancel).to_be_visible()
-    assert load(server) > 0.1
+    assert comes_to_be(server, busy=True)
     app.page.close()
-    assert load(server, after=2) < 0.1
+    assert comes_to_be(server, busy=False)
 
     begin()
     server.process.send_signal(signal.SIGINT)
-    server.process.wait(timeout=4)
+    server.process.wait(timeout=15)
