@@ -12,7 +12,10 @@ def browser():
     if CHROMIUM is None:
         message = "no browser: install Chromium, or set CBDTW_CHROMIUM to its path"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(message)
-    with chromium() as browser:
+    # A test's page is gone before optimising its scripts could pay.
+    with chromium(
+        "--disable-gpu-compositing", "--js-flags=--no-opt --no-maglev --min-semi-space-size=64"
+    ) as browser:
         yield browser
 
 

@@ -33,9 +33,11 @@ def upload(name, contents):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--enable-unsafe-swiftshader"])
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--enable-unsafe-swiftshader", *flags]
+        )
 
 
 class Address(str):
@@ -87,6 +89,7 @@ class App:
                 if (running || waiting) window.busyAt = performance.now();
                 return performance.now() - window.busyAt > 400;
             }""",
+            polling=50,
             timeout=90_000,
         )
         assert self.page.get_by_test_id("stException").all_inner_texts() == []

@@ -18,7 +18,6 @@ import pytest
 from playwright.sync_api import expect
 
 from cbdtw_core.export.archive import archive
-from tests import naive
 from tests.browser.driver import serve, upload
 from tests.ui.bringing import SIGNATURES, csv, zipped
 
@@ -158,7 +157,8 @@ def test_a_click_during_a_reading_loses_nothing_and_memory_comes_back_after_leav
 def test_long_work_shows_progress_and_stops_on_cancel_on_leaving_and_on_ctrl_c(visit, server):
     def begin():
         app = visit("retrieval?measures=DTW")
-        app.upload("Upload a collection", [array(k, naive.walk(k, 60_000, 4)) for k in range(8)], wait=False)
+        panel = np.random.default_rng(0).integers(100, size=(8, 60_000, 3), dtype=np.int8)
+        app.upload("Upload a collection", array("long", panel), wait=False)
         expect(
             cancel := app.page.get_by_role("button", name="Cancel", exact=True).filter(visible=True)
         ).to_be_visible()

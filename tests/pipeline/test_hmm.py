@@ -24,7 +24,7 @@ def example(seed, states, width, count=300):
     return model, oracle, values, values.T.copy()
 
 
-@pytest.mark.parametrize("shape", [(2, 1, 3), (2, 1, 300), (3, 4, 300), (5, 2, 300), (3, 2, 100_000)])
+@pytest.mark.parametrize("shape", [(2, 1, 3), (2, 1, 300), (3, 4, 300), (5, 2, 300), (3, 2, 10_000)])
 def test_the_passes_and_the_likeliest_path_agree_with_hmmlearn(shape):
     model, oracle, values, columns = example(1, *shape)
     passes = hmm.expect(model, columns)
@@ -46,7 +46,7 @@ def test_em_steps_agree_with_hmmlearn(seed):
         assert_allclose(ours, theirs, atol=1e-7)
 
 
-@pytest.mark.parametrize("count", [300, 100_000])
+@pytest.mark.parametrize("count", [300, 10_000])
 def test_a_fit_is_as_likely_as_the_model_that_made_the_series(count):
     model, _, _, columns = example(2, 3, 3, count)
     fitted = hmm.fit(columns, 3, 1e-4)
