@@ -7,7 +7,7 @@ from cbdtw_core.data.series import Series
 from cbdtw_core.pipeline.fit import Fit
 from cbdtw_core.pipeline.measures import BEST
 from cbdtw_core.pipeline.pieces import Pieces
-from cbdtw_core.pipeline.segment import COSTS, SEGMENTERS
+from cbdtw_core.pipeline.segment import COSTS, SEGMENTERS, cut_each
 
 _WALKS = np.random.default_rng(0).normal(size=(12, 40, 3)).cumsum(axis=1)
 _SERIES = [Series(values, label=str(k % 2)) for k, values in enumerate(_WALKS)]
@@ -28,6 +28,8 @@ def everything() -> None:
     from cbdtw_core.analyses import groups, recordings, retrieval, verification
 
     align()
+    pieces = Pieces(_SERIES, Settings())
+    cut_each([pieces.preparation(each) for each in _SERIES], pieces.cutting, 2)
     for settings in Settings(), Settings(measure=BEST.name), Settings(learn=True):
         retrieval.Index(_SERIES, settings).distances(_WALKS[:1])
     for way in *(Settings(cost=each) for each in COSTS), *(Settings(segmenter=each) for each in SEGMENTERS):

@@ -75,8 +75,8 @@ def read_dataset(
     >>> read_dataset(BytesIO(f"id,label,x\\n{rows}".encode())).labels
     ('u', 'v')
     """
-    for keyword in options.keys() - OPTIONS.keys():
-        raise InputError(f"There is no option called {keyword}. Choose among {', '.join(OPTIONS)}.")
+    if unknown := [keyword for keyword in options if keyword not in OPTIONS]:
+        raise InputError(f"There is no option called {unknown[0]}. Choose among {', '.join(OPTIONS)}.")
     if transpose and not options.get("layout"):
         options["layout"] = "channels,samples"
     chosen = ReadOptions(roles=dict(roles or {}), **options)
